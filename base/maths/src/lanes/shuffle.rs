@@ -1,0 +1,151 @@
+//! Gathers and permutes, which `fearless_simd` lacks and each instruction set does its own way.
+
+#![expect(unsafe_code, reason = "a gather checks its sixteen bounds with one comparison")]
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u32x4, u32x16};
+
+use super::each;
+
+/// Whether `span` words lie at every index. x86 takes its offsets as signed, hence the cap.
+#[inline(always)]
+fn in_bounds<S: Simd>(words: &[u32], index: u32x16<S>, span: usize) -> bool {
+    let starts = (words.len() + 1).saturating_sub(span).min(i32::MAX as usize);
+    index.simd_lt(starts as u32).all_true()
+}
+
+#[cold]
+#[inline(never)]
+fn gather_or_zero(words: &[u32], index: [u32; 16], skip: usize) -> [u32; 16] {
+    let words = words.get(skip..).unwrap_or_default();
+    index.map(|index| words.get(index as usize).copied().unwrap_or(0))
+}
+
+#[inline(always)]
+pub(super) fn gather<S: Simd>(words: &[u32], index: u32x16<S>) -> u32x16<S> {
+    let simd = index.token();
+    if !in_bounds(words, index, 1) {
+        return gather_or_zero(words, index.to_array(), 0).simd_into(simd);
+    }
+    #[cfg(target_arch = "x86_64")]
+    if let Some(_avx512) = simd.level().as_avx512() {
+        use std::arch::x86_64::_mm512_i32gather_epi32;
+        // SAFETY: the token proves AVX-512, and every index is in bounds.
+        let lanes = unsafe {
+            _mm512_i32gather_epi32::<4>(bytemuck::cast(index.to_array()), words.as_ptr().cast())
+        };
+        return bytemuck::cast::<_, [u32; 16]>(lanes).simd_into(simd);
+    }
+    let index = in_memory(index);
+    // SAFETY: every index is in bounds.
+    each::<_, 16>(|lane| unsafe { *words.get_unchecked(index[lane] as usize) }).simd_into(simd)
+}
+
+#[inline(always)]
+pub(super) fn gather4<S: Simd>(words: &[u32], index: u32x16<S>) -> [u32x16<S>; 4] {
+    let simd = index.token();
+    if !in_bounds(words, index, 4) {
+        return each(
+            #[inline(always)]
+            |part| gather_or_zero(words, index.to_array(), part).simd_into(simd),
+        );
+    }
+    let index = in_memory(index);
+    // Row `r` holds the records of lanes r, r + 4, r + 8 and r + 12, so that a 4×4 transpose
+    // inside each 128 bits finishes the job.
+    let [r0, r1, r2, r3]: [u32x16<S>; 4] = each(
+        #[inline(always)]
+        |row| {
+            let [a, b, c, d] = each(
+                #[inline(always)]
+                |block| {
+                    let start = index[row + 4 * block] as usize;
+                    // SAFETY: four words lie at every index.
+                    u32x4::from_slice(simd, unsafe { words.get_unchecked(start..start + 4) })
+                },
+            );
+            a.combine(b).combine(c.combine(d))
+        },
+    );
+    let ((xy02, zw02), (xy13, zw13)) = (zip_blocks(r0, r2), zip_blocks(r1, r3));
+    let ((x, y), (z, w)) = (zip_blocks(xy02, xy13), zip_blocks(zw02, zw13));
+    [x, y, z, w]
+}
+
+/// The lanes, read back from the stack: sixteen loads beat sixteen register extractions.
+#[inline(always)]
+fn in_memory<S: Simd>(index: u32x16<S>) -> [u32; 16] {
+    std::hint::black_box(index.to_array())
+}
+
+/// Interleaves the low and the high halves of each 128 bits.
+#[inline(always)]
+fn zip_blocks<S: Simd>(a: u32x16<S>, b: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
+    let (simd, a, b) = (a.token(), a.to_array(), b.to_array());
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::*;
+
+        use bytemuck::cast;
+        let pair = |low, high| (u32x16::simd_from(simd, low), u32x16::simd_from(simd, high));
+        if let Some(_avx512) = simd.level().as_avx512() {
+            let (a, b) = (cast(a), cast(b));
+            // SAFETY: the token proves AVX-512.
+            let (low, high) = unsafe { (_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b)) };
+            return pair(cast::<_, [u32; 16]>(low), cast::<_, [u32; 16]>(high));
+        }
+        if let Some(_avx2) = simd.level().as_avx2() {
+            let ([a0, a1], [b0, b1]): ([__m256i; 2], [__m256i; 2]) = (cast(a), cast(b));
+            // SAFETY: the token proves AVX2.
+            let (low, high) = unsafe {
+                (
+                    [_mm256_unpacklo_epi32(a0, b0), _mm256_unpacklo_epi32(a1, b1)],
+                    [_mm256_unpackhi_epi32(a0, b0), _mm256_unpackhi_epi32(a1, b1)],
+                )
+            };
+            return pair(cast(low), cast(high));
+        }
+    }
+    let [p, q, r, s] = each(
+        #[inline(always)]
+        |block| {
+            let [a, b] = [&a[4 * block..][..4], &b[4 * block..][..4]];
+            u32x4::from_slice(simd, a).interleave(u32x4::from_slice(simd, b))
+        },
+    );
+    (p.0.combine(q.0).combine(r.0.combine(s.0)), p.1.combine(q.1).combine(r.1.combine(s.1)))
+}
+
+#[inline(always)]
+pub(super) fn lookup<S: Simd>(table: &[u32; 16], index: u32x16<S>) -> u32x16<S> {
+    let simd = index.token();
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::*;
+
+        use bytemuck::cast;
+        if let Some(_avx512) = simd.level().as_avx512() {
+            // SAFETY: the token proves AVX-512.
+            let lanes = unsafe { _mm512_permutexvar_epi32(cast(index.to_array()), cast(*table)) };
+            return cast::<_, [u32; 16]>(lanes).simd_into(simd);
+        }
+        if let Some(_avx2) = simd.level().as_avx2() {
+            let ([low, high], index): ([__m256; 2], [__m256i; 2]) =
+                (cast(*table), cast(index.to_array()));
+            let halves: [__m256; 2] = each(
+                #[inline(always)]
+                // SAFETY: the token proves AVX2.
+                |half| unsafe {
+                    _mm256_blendv_ps(
+                        _mm256_permutevar8x32_ps(low, index[half]),
+                        _mm256_permutevar8x32_ps(high, index[half]),
+                        cast(_mm256_slli_epi32::<28>(index[half])),
+                    )
+                },
+            );
+            return cast::<_, [u32; 16]>(halves).simd_into(simd);
+        }
+    }
+    let index = index.to_array();
+    each::<_, 16>(|lane| table[index[lane] as usize % 16]).simd_into(simd)
+}

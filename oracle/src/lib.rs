@@ -1,0 +1,1 @@
+//! A bit-exact test oracle for wgpu renderers.

@@ -1,0 +1,1 @@
+//! An exact, tiled software rasterizer.

@@ -1,0 +1,1 @@
+//! The Rust twin of each Twinpass render pass.

@@ -1,0 +1,1 @@
+//! Pins the arithmetic of WGSL shaders, as a rewrite of naga IR.
