@@ -1,0 +1,73 @@
+//! The pinning rewrite.
+//!
+//! The shader's own functions keep their control flow, memory and integers, and each float
+//! operation in them becomes a call ([`function`], [`expression`], [`texture`]). What they call is
+//! a [`library`] of straight-line routines, each written by running the Rust definition on
+//! [`symbolic`] lanes. Entry points also gain a prologue ([`entry`]).
+
+mod body;
+mod entry;
+mod error;
+mod expression;
+mod function;
+mod library;
+mod symbolic;
+mod texture;
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{Module, ResourceBinding};
+
+pub use entry::{CULL_CONSTANT, CULL_ENTRY_POINT, Cull};
+pub use error::{Construct, PinError};
+use function::Rewriter;
+use library::Library;
+
+/// Rewrites `module` so that its `f32` arithmetic and its texture filtering are those of
+/// [`twinpass_maths`], on any driver that rounds `+ − × ÷ √` correctly.
+///
+/// The result asks three things of its pipeline:
+///
+/// - Where a `sampler` was, bind a uniform buffer of 16 bytes that starts with
+///   [`Sampler::to_bits`](twinpass_maths::sampling::Sampler::to_bits).
+/// - Bind each of [`PinOptions::srgb_textures`] through a view that is not sRGB.
+/// - Turn culling off, and set [`CULL_CONSTANT`] on the fragment stage instead.
+///
+/// # Errors
+///
+/// If `module` is invalid, or uses a [`Construct`] that cannot be pinned.
+pub fn pin(module: &Module, options: &PinOptions) -> Result<Module, PinError> {
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+    let info = validator.validate(module).map_err(Box::new)?;
+    expression::check_initialisers(module, &info)?;
+
+    let mut library = Library::new(module);
+    texture::replace_samplers(&mut library)?;
+    let cull = entry::declare_cull(&mut library, module)?;
+
+    // A function precedes its callers, so each call finds its callee's new handle here.
+    let mut callees = Vec::new();
+    for (handle, source) in module.functions.iter() {
+        let rewriter = Rewriter::new(&mut library, options, &callees, source, &info[handle]);
+        let function = rewriter.finish()?;
+        callees.push(library.module.functions.append(function, module.functions.get_span(handle)));
+    }
+    for (index, source) in module.entry_points.iter().enumerate() {
+        let info = info.get_entry_point(index);
+        let mut rewriter = Rewriter::new(&mut library, options, &callees, &source.function, info);
+        entry::prologue(rewriter.library, &mut rewriter.body, source, cull)?;
+        let function = rewriter.finish()?;
+        library.module.entry_points.push(naga::EntryPoint { function, ..source.clone() });
+    }
+    if let Some(cull) = cull {
+        entry::add_cull_entry_point(&mut library, cull);
+    }
+    Ok(library.module)
+}
+
+/// What [`pin`] cannot learn from the shader.
+#[derive(Clone, Debug, Default)]
+pub struct PinOptions {
+    /// The textures whose texels are sRGB-encoded. The pinned shader decodes them itself.
+    /// Bindings that the module doesn't declare are ignored.
+    pub srgb_textures: Vec<ResourceBinding>,
+}
