@@ -3,9 +3,11 @@
 
 #![forbid(unsafe_code)]
 
+mod import;
 mod plan;
 mod scene;
 mod texture;
 
+pub use import::{Defect, ImportError, Imported, import};
 pub use scene::{Camera, Daylight, Object, Scene};
 pub use texture::mip_mapped;
