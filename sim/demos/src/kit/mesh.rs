@@ -1,0 +1,67 @@
+//! Making meshes from flat faces and from other meshes.
+
+use glam::{Vec2, Vec3};
+use twinpass_frame::{Attributes, Mesh};
+
+/// Flat-shaded convex polygons, counter-clockwise from the front. A face's texture coordinates are
+/// in metres from its first corner, with `u` along its first edge.
+pub fn faceted<Face: AsRef<[Vec3]>>(faces: impl IntoIterator<Item = Face>) -> Mesh {
+    let mut mesh = Mesh::default();
+    for face in faces {
+        let (face, first) = (face.as_ref(), mesh.positions.len() as u32);
+        let tangent = (face[1] - face[0]).normalize();
+        let normal = tangent.cross(face[2] - face[0]).normalize();
+        for &corner in face {
+            let offset = corner - face[0];
+            let uv = Vec2::new(offset.dot(tangent), offset.dot(tangent.cross(normal)));
+            mesh.positions.push((corner + 0.0).into());
+            mesh.attributes.push(Attributes {
+                normal: normal.into(),
+                tangent: tangent.extend(1.0).into(),
+                uv: [uv.into(); 2],
+                colour: [1.0; 4],
+            });
+        }
+        mesh.indices.extend((2..face.len() as u32).flat_map(|i| [first, first + i - 1, first + i]));
+    }
+    mesh
+}
+
+/// All of `pieces` as one mesh, in order.
+pub fn joined(pieces: impl IntoIterator<Item = Mesh>) -> Mesh {
+    let mut mesh = Mesh::default();
+    for piece in pieces {
+        let first = mesh.positions.len() as u32;
+        mesh.positions.extend(piece.positions);
+        mesh.attributes.extend(piece.attributes);
+        mesh.indices.extend(piece.indices.iter().map(|index| first + index));
+    }
+    mesh
+}
+
+/// `mesh` and its reflection in the plane x = 0, which shares its texture coordinates.
+pub fn with_reflection(mesh: Mesh) -> Mesh {
+    let mut reflection = mesh.clone();
+    for (position, attributes) in reflection.positions.iter_mut().zip(&mut reflection.attributes) {
+        let Attributes { normal, tangent: [tangent_x, .., handedness], .. } = attributes;
+        for value in [&mut position[0], &mut normal[0], tangent_x, handedness] {
+            *value = -*value;
+        }
+    }
+    reflection.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+    joined([mesh, reflection])
+}
+
+/// `mesh` with each vertex given the colour of its position.
+pub fn tinted(mut mesh: Mesh, colour: impl Fn(Vec3) -> Vec3) -> Mesh {
+    for (&position, attributes) in mesh.positions.iter().zip(&mut mesh.attributes) {
+        attributes.colour = colour(position.into()).extend(1.0).into();
+    }
+    mesh
+}
+
+/// The corners of each triangle.
+pub fn triangles(mesh: &Mesh) -> impl Iterator<Item = [Vec3; 3]> {
+    let (triangles, _) = mesh.indices.as_chunks::<3>();
+    triangles.iter().map(|triangle| triangle.map(|index| mesh.positions[index as usize].into()))
+}

@@ -1,0 +1,93 @@
+//! Builds the fighter's meshes and maps once, for the whole squadron to share.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, Vec3};
+use rayon::prelude::*;
+use twinpass_frame::{Material, Mesh, Slot};
+use twinpass_scene::Object;
+
+use super::airframe::{self, Kind, Part};
+use super::livery::{LIVERIES, Stencils};
+use super::skin::Skin;
+use crate::kit::atlas::Atlas;
+use crate::kit::finish::{self, Finish, Texel};
+use crate::kit::mesh::{joined, triangles, with_reflection};
+use crate::kit::shade::Sky;
+
+/// Six fighters of one shape, each in a livery of its own.
+pub struct Squadron {
+    meshes: Vec<Arc<Mesh>>,
+    liveries: Vec<Arc<Material>>,
+    /// A coarse copy of the shape, to cast shadows with.
+    pub outline: Vec<[Vec3; 3]>,
+}
+
+/// The width of a quad, all over the fighter. It sets the count of triangles.
+const SPACING_M: f32 = 0.076;
+const ATLAS_SIZE: [u32; 2] = [1280, 1280];
+/// The radiance of the brightest emission.
+const GLOW: f32 = 9.0;
+
+/// The kinds of piece that each mesh holds, roughly from the top down.
+const MESHES: [&[Kind]; 8] = [
+    &[Kind::Canopy],
+    &[Kind::Fin],
+    &[Kind::Fuselage],
+    &[Kind::Wing],
+    &[Kind::Tailplane],
+    &[Kind::Nacelle, Kind::Nozzle, Kind::Flame],
+    &[Kind::Gun, Kind::Missile],
+    &[Kind::Fairing, Kind::Fitting, Kind::Beacon],
+];
+
+impl Squadron {
+    pub fn new() -> Self {
+        let parts = airframe::parts();
+        let whole = |part: &Part, mesh| if part.paired { with_reflection(mesh) } else { mesh };
+        let casters = parts.iter().filter(|part| part.kind != Kind::Flame);
+        let coarse = joined(casters.map(|part| whole(part, part.loft.sheet(1.0).mesh())));
+        let outline = Vec::from_iter(triangles(&coarse));
+
+        let sheets = parts.par_iter().map(|part| part.loft.sheet(SPACING_M)).collect();
+        let atlas = Atlas::new(sheets, ATLAS_SIZE);
+        let mesh = |kinds: &&[Kind]| {
+            let held = parts.iter().enumerate().filter(|(_, part)| kinds.contains(&part.kind));
+            Arc::new(joined(held.map(|(index, part)| whole(part, atlas.mesh(index)))))
+        };
+        let meshes = MESHES.par_iter().map(mesh).collect();
+        Self { meshes, liveries: liveries(&parts, &atlas, &Sky::new(&outline, 0.06)), outline }
+    }
+
+    /// The parts of all six fighters, one fighter after another.
+    pub fn flying(&self, places: [DAffine3; 6]) -> Vec<Object> {
+        let fighter = |(livery, place): (&Arc<Material>, DAffine3)| {
+            let part = |mesh: &Arc<Mesh>| Object::new(mesh.clone(), livery.clone(), place);
+            Vec::from_iter(self.meshes.iter().map(part))
+        };
+        self.liveries.iter().zip(places).flat_map(fighter).collect()
+    }
+}
+
+/// One material for each livery. They differ only in their base colour map.
+fn liveries(parts: &[Part], atlas: &Atlas, sky: &Sky) -> Vec<Arc<Material>> {
+    let grey = Vec3::splat(0.2);
+    let blank = (Texel::from(Finish::paint(grey, 0.5)), [finish::srgb(grey, 1.0); 6]);
+    let painted = atlas.paint(sky, blank, |spot| {
+        let kind = parts[spot.sheet].kind;
+        let (skin, stencils) = (Skin::at(kind, spot), Stencils::at(kind, spot));
+        let colours = LIVERIES.each_ref().map(|livery| {
+            finish::srgb(skin.finish.colour + livery.colour(&stencils) * skin.livery, 1.0)
+        });
+        (skin.finish.into(), colours)
+    });
+    let texels = Vec::from_iter(painted.iter().map(|(texel, _)| *texel));
+    let shared =
+        Material { emission: [GLOW; 3], ..finish::material(atlas.size, atlas.texel_m, &texels) };
+    let material = |livery: usize| {
+        let pixels = Vec::from_iter(painted.iter().map(|(_, colours)| colours[livery]));
+        let map = finish::map(atlas.size, &pixels, Slot::BaseColour);
+        Arc::new(shared.clone().with_map(Slot::BaseColour, map))
+    };
+    (0..LIVERIES.len()).into_par_iter().map(material).collect()
+}
