@@ -11,17 +11,23 @@ use super::schema::{Asset, Document};
 const GLB_MAGIC: &[u8] = b"glTF";
 const GLB_HEADER_BYTES: usize = 12;
 const CHUNK_HEADER_BYTES: usize = 8;
-const OPENING_BYTES: usize = 64;
+
+/// Turns a file away by its `opening`, so that a large one needn't be read first.
+pub fn check_opening(opening: &[u8], file_bytes: usize) -> Result<()> {
+    if is_glb(opening) {
+        return glb_length(opening, file_bytes).map(drop);
+    }
+    let text = text(opening);
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    if text.starts_with(|first| first != '{') {
+        return Err(Defect::NotGltf.into());
+    }
+    Ok(())
+}
 
 /// The document in `file`, and its binary chunk if it is a GLB that has one.
 pub fn open(file: &[u8]) -> Result<(Document, Option<&[u8]>)> {
-    let is_glb = file.starts_with(GLB_MAGIC) || GLB_MAGIC.starts_with(file);
-    let (json, binary) = if is_glb { chunks(file)? } else { (file, None) };
-    // Some other large file is turned away by its opening, before all of it is taken for text.
-    let opening = text(&json[..json.len().min(OPENING_BYTES)]);
-    if opening.trim_start_matches('\u{feff}').trim_start().starts_with(|it| it != '{') {
-        return Err(Defect::NotGltf.into());
-    }
+    let (json, binary) = if is_glb(file) { chunks(file)? } else { (file, None) };
     let text = text(json);
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(is_padding);
     Ok((parse(text)?, binary))
@@ -45,23 +51,34 @@ fn is_padding(character: char) -> bool {
     character.is_ascii_whitespace() || matches!(character, '\0' | '\u{1a}')
 }
 
+/// A file that ends inside the magic is a truncated GLB.
+fn is_glb(file: &[u8]) -> bool {
+    file.starts_with(GLB_MAGIC) || GLB_MAGIC.starts_with(file)
+}
+
+fn word(bytes: &[u8], at: usize) -> usize {
+    u32::from_le_bytes(std::array::from_fn(|byte| bytes[at + byte])) as usize
+}
+
+fn truncated(what: &str, needed: usize, held: usize) -> Refusal {
+    Defect::Truncated(format!("{what} needs {needed} bytes, and there are {held}")).into()
+}
+
+/// The length that a GLB's header declares, which the file is at least as long as.
+fn glb_length(opening: &[u8], file_bytes: usize) -> Result<usize> {
+    if opening.len() < GLB_HEADER_BYTES {
+        return Err(truncated("a GLB header", GLB_HEADER_BYTES, opening.len()));
+    }
+    match (word(opening, 4), word(opening, 8)) {
+        (2, length) if length > file_bytes => Err(truncated("the GLB", length, file_bytes)),
+        (2, length) => Ok(length),
+        (version, _) => Err(Defect::Version(format!("{version}.0")).into()),
+    }
+}
+
 /// A GLB's JSON and binary chunks.
 fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    let word = |bytes: &[u8], at: usize| {
-        u32::from_le_bytes(std::array::from_fn(|byte| bytes[at + byte])) as usize
-    };
-    let truncated = |what: &str, needed: usize, held: usize| {
-        Defect::Truncated(format!("{what} needs {needed} bytes, and there are {held}"))
-    };
-    if file.len() < GLB_HEADER_BYTES {
-        return Err(truncated("a GLB header", GLB_HEADER_BYTES, file.len()).into());
-    }
-    let (version, length) = (word(file, 4), word(file, 8));
-    if version != 2 {
-        return Err(Defect::Version(format!("{version}.0")).into());
-    }
-    let file = file.get(..length).ok_or_else(|| truncated("the GLB", length, file.len()))?;
-
+    let file = &file[..glb_length(file, file.len())?];
     let (mut json, mut binary) = (None, None);
     let mut rest = file.get(GLB_HEADER_BYTES..).unwrap_or_default();
     while let Some((header, body)) = rest.split_at_checked(CHUNK_HEADER_BYTES) {

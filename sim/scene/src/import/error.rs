@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// A model that can't be imported.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {}{defect}", path.display(), element.as_ref().map_or(String::new(), |it| format!("{it}: ")))]
+#[error("{}: {}{defect}", path.display(), prefix(element.as_deref()))]
 pub struct ImportError {
     /// The file that was asked for.
     pub path: PathBuf,
@@ -13,6 +13,10 @@ pub struct ImportError {
     pub element: Option<String>,
     /// What is wrong.
     pub defect: Defect,
+}
+
+fn prefix(element: Option<&str>) -> String {
+    element.map_or(String::new(), |element| format!("{element}: "))
 }
 
 /// What is wrong with a model, or with a file that it refers to. Its text gives the mend.

@@ -81,7 +81,7 @@ impl Source<'_> {
                 budget.spend(data.len(), 1)?;
                 decode_inline(data)
             }
-            Self::File(path) => read(path, budget),
+            Self::File(path) => read(path, budget, |_, _| Ok(())),
         }
     }
 }
@@ -94,8 +94,13 @@ pub fn with_uri(label: String, uri: Option<&str>) -> String {
     }
 }
 
-/// The whole of a regular file that holds real data.
-pub fn read(path: &Path, budget: &mut Budget) -> Result<Vec<u8>> {
+/// The whole of a regular file that holds real data, if `check` accepts its opening and its length.
+pub fn read(
+    path: &Path,
+    budget: &mut Budget,
+    check: fn(&[u8], usize) -> Result<()>,
+) -> Result<Vec<u8>> {
+    const OPENING_BYTES: u64 = 64;
     let failed = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => Defect::Missing,
         _ => Defect::Unreadable(error),
@@ -106,16 +111,19 @@ pub fn read(path: &Path, budget: &mut Budget) -> Result<Vec<u8>> {
         return Err(if metadata.is_dir() { Defect::Folder } else { Defect::NotRegular }.into());
     }
     limits::FILE_BYTES.check(metadata.len())?;
-    budget.spend(metadata.len() as usize, 1)?;
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    let file = File::open(path).map_err(failed)?;
-    file.take(metadata.len()).read_to_end(&mut bytes).map_err(failed)?;
+    let (length, mut bytes) = (metadata.len() as usize, Vec::new());
+    let mut file = File::open(path).map_err(failed)?.take(metadata.len());
+    file.by_ref().take(OPENING_BYTES).read_to_end(&mut bytes).map_err(failed)?;
     if bytes.is_empty() {
         return Err(Defect::Empty.into());
     }
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(Defect::LfsPointer.into());
     }
+    check(&bytes, length)?;
+    budget.spend(length, 1)?;
+    bytes.reserve_exact(length - bytes.len());
+    file.read_to_end(&mut bytes).map_err(failed)?;
     Ok(bytes)
 }
 

@@ -59,7 +59,7 @@ pub fn import(path: &Path) -> Result<Imported, ImportError> {
 
 fn read(path: &Path) -> Result<Imported> {
     let mut budget = Budget::default();
-    let file = files::read(path, &mut budget)?;
+    let file = files::read(path, &mut budget, container::check_opening)?;
     let (document, binary_chunk) = container::open(&file)?;
     omissions::check_required_extensions(&document)?;
     validate::check(&document)?;

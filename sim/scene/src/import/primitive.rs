@@ -67,12 +67,13 @@ impl Topology {
 
     /// Three indices for each triangle, in the order that glTF gives strips and fans.
     fn triangulate(self, corners: Vec<u32>) -> Vec<u32> {
-        let runs = corners.windows(3).enumerate();
+        let runs = corners.windows(3);
         match self {
-            Self::Strip => {
-                runs.flat_map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]]).collect()
-            }
-            Self::Fan => runs.flat_map(|(_, it)| [it[1], it[2], corners[0]]).collect(),
+            Self::Strip => runs
+                .enumerate()
+                .flat_map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]])
+                .collect(),
+            Self::Fan => runs.flat_map(|it| [it[1], it[2], corners[0]]).collect(),
             _ => corners,
         }
     }

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use glam::{DAffine3, DMat3, DMat4, DVec3, Mat4, Vec3};
+use glam::{DAffine3, DMat3, DMat4, DVec3, Mat4};
 
 use super::accessor::{Accessors, Floats};
 use super::error::{Defect, Result, Within, refuse};
 use super::nodes::Tree;
 use super::schema::Skin;
-use super::surface::Vertex;
+use super::surface::{Vertex, wide};
 
 /// Where a skin's joints put the vertices bound to them.
 pub struct Pose {
@@ -65,7 +65,6 @@ impl Pose {
         let handedness = matrix3.determinant().signum();
         let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;
 
-        let wide = |vector: &[f32]| Vec3::from_slice(vector).as_dvec3();
         let unit = |vector: DVec3| vector.normalize_or_zero().as_vec3();
         let Vertex { position, attributes } = vertex;
         *position = (matrix3 * wide(position) + translation).as_vec3().into();

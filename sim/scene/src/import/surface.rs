@@ -114,11 +114,11 @@ fn with_unit_tangent(attributes: Attributes) -> Attributes {
     Attributes { tangent: [x, y, z, handedness], ..attributes }
 }
 
-fn wide(vector: &[f32]) -> DVec3 {
+pub fn wide(vector: &[f32]) -> DVec3 {
     Vec3::from_slice(vector).as_dvec3()
 }
 
 /// Adding zero turns −0 into 0, so that equal directions have equal bytes and are welded.
-fn narrow(vector: DVec3) -> [f32; 3] {
+pub fn narrow(vector: DVec3) -> [f32; 3] {
     (vector.as_vec3() + 0.0).into()
 }

@@ -1,8 +1,9 @@
 //! MikkTSpace tangents, which glTF prescribes for a normal map on a mesh that has none.
 
 use bevy_mikktspace::{Geometry, Ops, TangentSpace};
+use glam::{Vec2, Vec3};
 
-use super::surface::Vertex;
+use super::surface::{Vertex, narrow, wide};
 
 /// MikkTSpace recurses round a vertex, and takes time in the square of the triangles that meet
 /// there. Triangles beyond this many, as at the hub of a fine fan, get tangents of their own.
@@ -20,33 +21,52 @@ pub fn of_corners(vertices: &[Vertex], indices: &[u32], uv_set: usize) -> Vec<[f
         .collect();
     let triangles = indices.as_chunks().0;
     let mut tangents = vec![[[0.0; 4]; 3]; triangles.len()];
-    let mut generate = |chosen: &[usize]| {
-        let mut patch = Patch { points: &points, triangles, chosen, tangents: &mut tangents };
-        // It has no way to fail, and would leave zeros if it gained one.
-        bevy_mikktspace::generate_tangents::<_, Portable>(&mut patch).ok();
-    };
+    let chosen = &tractable(&points, triangles);
+    let mut patch = Patch { points: &points, triangles, chosen, tangents: &mut tangents };
+    // It has no way to fail, and would leave zeros if it gained one.
+    bevy_mikktspace::generate_tangents::<_, Portable>(&mut patch).ok();
 
-    let (distinct, welded) = meshopt::generate_vertex_remap(&points, None);
-    let (mut around, mut together) = (vec![0; distinct], Vec::new());
-    for (triangle, corners) in triangles.iter().enumerate() {
-        // It would search the whole mesh for each of these, and they cover no pixel.
-        let [a, b, c] = corners.map(|index| points[index as usize].position);
-        if a == b || b == c || c == a {
-            continue;
+    // It weighs corners by their angles, and in `f32` the tip of a sliver has none.
+    for (tangents, corners) in tangents.iter_mut().zip(triangles) {
+        for (corner, tangent) in tangents.iter_mut().enumerate() {
+            if Vec3::from_slice(tangent).try_normalize().is_none() {
+                *tangent = of_lone_triangle(corners.map(|it| &points[it as usize]), corner);
+            }
         }
-        let counts = corners.map(|index| {
+    }
+    tangents.into_flattened()
+}
+
+/// The triangles that MikkTSpace can take in a time proportional to their count.
+fn tractable(points: &[Point], triangles: &[[u32; 3]]) -> Vec<usize> {
+    let (distinct, welded) = meshopt::generate_vertex_remap(points, None);
+    let mut around = vec![0; distinct];
+    let is_tractable = |&triangle: &usize| {
+        // It would search the whole mesh for each of these, and they cover no pixel.
+        let [a, b, c] = triangles[triangle].map(|index| points[index as usize].position);
+        if a == b || b == c || c == a {
+            return false;
+        }
+        let counts = triangles[triangle].map(|index| {
             let count = &mut around[welded[index as usize] as usize];
             *count += 1;
             *count
         });
-        if counts.iter().all(|&count| count <= MOST_AROUND_A_VERTEX) {
-            together.push(triangle);
-        } else {
-            generate(&[triangle]);
-        }
-    }
-    generate(&together);
-    tangents.into_flattened()
+        counts.iter().all(|&count| count <= MOST_AROUND_A_VERTEX)
+    };
+    (0..triangles.len()).filter(is_tractable).collect()
+}
+
+/// The way that `u` increases across a triangle, square to the normal at `corner`.
+fn of_lone_triangle(points: [&Point; 3], corner: usize) -> [f32; 4] {
+    let [a, b, c] = points.map(|point| wide(&point.position));
+    let [uv_a, uv_b, uv_c] = points.map(|point| Vec2::from(point.uv).as_dvec2());
+    let (to_b, to_c) = (uv_b - uv_a, uv_c - uv_a);
+    let handedness = if to_b.perp_dot(to_c) < 0.0 { -1.0 } else { 1.0 };
+    let along_u = ((b - a) * to_c.y - (c - a) * to_b.y) * handedness;
+    let square = along_u.reject_from_normalized(wide(&points[corner].normal));
+    let [x, y, z] = narrow(square.normalize_or_zero());
+    [x, y, z, handedness as f32]
 }
 
 /// What MikkTSpace tells vertices apart by.
