@@ -97,3 +97,73 @@ fn draw(object: &Object, id: u32, eye: DVec3) -> Draw {
 fn columns(matrix: DMat3) -> [[f32; 4]; 3] {
     matrix.as_mat3().to_cols_array_2d().map(|[x, y, z]| [x, y, z, 0.0])
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{DAffine3, Mat3, Mat4, Vec3, Vec4};
+
+    use super::*;
+
+    const SIZE: [u32; 2] = [200, 100];
+
+    /// One object at each of `places`, seen from an oblique camera.
+    fn scene(places: &[DAffine3]) -> Scene {
+        let object = |&place| Object::new(Default::default(), Default::default(), place);
+        let camera = Camera::looking_at(DVec3::new(3.1, 2.2, -5.3), DVec3::ZERO, 90.0);
+        let objects = places.iter().map(object).collect();
+        Scene { objects, cameras: vec![camera], daylight: Daylight::default() }
+    }
+
+    fn frame(scene: &Scene) -> Frame {
+        scene.frame(&scene.cameras[0], SIZE)
+    }
+
+    fn matrix(columns: [[f32; 4]; 3]) -> Mat3 {
+        Mat3::from_cols_array_2d(&columns.map(|column| Vec4::from(column).truncate().into()))
+    }
+
+    #[test]
+    fn the_field_of_view_spans_the_shorter_side_and_depth_is_reversed() {
+        let camera = Camera::looking_at(DVec3::ZERO, DVec3::NEG_Z * 100.0, 90.0);
+        for (size, expected) in [([200, 100], [0.5, 1.0, 0.25]), ([100, 200], [1.0, 0.5, 0.25])] {
+            let view = Scene::default().frame(&camera, size).view;
+            let clip_from_world = Mat4::from_cols_array_2d(&view.clip_from_world);
+            let seen = clip_from_world.project_point3(Vec3::new(4.0, 4.0, -4.0));
+            assert!(seen.abs_diff_eq(expected.into(), 1e-6), "{seen}");
+        }
+    }
+
+    #[test]
+    fn a_pixels_ray_projects_back_to_that_pixel() {
+        let view = frame(&scene(&[])).view;
+        let ray = matrix(view.ray_from_pixel) * Vec3::new(150.0, 10.0, 1.0);
+        let seen = Mat4::from_cols_array_2d(&view.clip_from_world).project_point3(ray);
+        assert!(seen.truncate().abs_diff_eq([0.5, 0.8].into(), 1e-5), "{seen}");
+    }
+
+    #[test]
+    fn moving_the_whole_scene_changes_no_bit() {
+        let here = scene(&[DAffine3::from_translation(DVec3::new(0.1, -0.7, 1.0 / 3.0))]);
+        let there = frame(&here.translated(DVec3::new(1e6 + 0.1, -4e6, 0.3)));
+        assert_eq!(frame(&here).view, there.view);
+        assert_eq!(frame(&here).draws[0].object, there.draws[0].object);
+    }
+
+    #[test]
+    fn normals_stay_outward_under_any_scale() {
+        let cases = [
+            ([2.0, 1.0, 1.0], [1.0, 2.0, 0.0], false),
+            ([-2.0, 1.0, 1.0], [-1.0, 2.0, 0.0], true),
+            ([-1e-15, -1e-15, 1e-15], [-1.0, -1.0, 0.0], false),
+            ([1.0, 0.0, 1.0], [0.0, 1.0, 0.0], false),
+        ];
+        let draws = frame(&scene(&cases.map(|case| DAffine3::from_scale(case.0.into())))).draws;
+        for ((draw, (scale, expected, mirrored)), id) in draws.iter().zip(cases).zip(1..) {
+            let normal = matrix(draw.object.world_from_normal) * Vec3::new(1.0, 1.0, 0.0);
+            let expected = Vec3::from(expected).normalize();
+            assert!(normal.normalize().abs_diff_eq(expected, 1e-6), "{scale:?} gave {normal}");
+            assert_eq!((draw.mirrored, draw.object.handedness < 0.0), (mirrored, mirrored));
+            assert_eq!(draw.object.id, id);
+        }
+    }
+}

@@ -62,3 +62,42 @@ fn halved(texels: &[u32], from: [u32; 2], to: [u32; 2], srgb: bool) -> Vec<u32> 
     };
     (0..to[1]).flat_map(|y| (0..to[0]).map(move |x| average(x, y))).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The levels after the first, for a picture whose channels all hold `greys`.
+    fn mips(size: [u32; 2], greys: &[u8], slot: Slot) -> Vec<[u8; 4]> {
+        let pixels: Vec<_> = greys.iter().map(|&grey| [grey; 4]).collect();
+        let texels = mip_mapped(size, &pixels, slot).texels;
+        texels[greys.len()..].iter().map(|texel| texel.to_le_bytes()).collect()
+    }
+
+    #[test]
+    fn colour_is_averaged_as_light_and_data_as_numbers() {
+        assert_eq!(mips([2, 1], &[0, 255], Slot::Normal), [[128; 4]]);
+        // Half of white's light encodes as 187.5.
+        let [red, green, blue, alpha] = mips([2, 1], &[0, 255], Slot::BaseColour)[0];
+        assert_eq!(([red, green, blue], alpha), ([188; 3], 128));
+    }
+
+    #[test]
+    fn a_flat_colour_is_kept_at_every_level() {
+        for (grey, slot) in (0..=255).flat_map(|grey| Slot::ALL.map(|slot| (grey, slot))) {
+            assert_eq!(mips([5, 3], &[grey; 15], slot), [[grey; 4]; 3]);
+        }
+    }
+
+    #[test]
+    fn an_odd_side_loses_no_texel() {
+        for size in [[5, 1], [1, 5]] {
+            assert_eq!(mips(size, &[10, 20, 0, 0, 99], Slot::Normal), [[15; 4], [33; 4], [24; 4]]);
+        }
+    }
+
+    #[test]
+    fn red_is_the_lowest_byte() {
+        assert_eq!(mip_mapped([1, 1], &[[1, 2, 3, 4]], Slot::Emission).texels, [0x0403_0201]);
+    }
+}
