@@ -43,3 +43,15 @@ pub fn log2<F: Exact>(x: F) -> F {
 pub fn pow<F: Real>(base: F, exponent: F) -> F {
     (exponent * base.log2()).exp2()
 }
+
+/// `e` to the power `x`. Rounding the exponent costs about `|x|` ULP, as WGSL allows.
+#[inline(always)]
+pub fn exp<F: Real>(x: F) -> F {
+    (x * LOG2_E).exp2()
+}
+
+/// The natural logarithm.
+#[inline(always)]
+pub fn log<F: Real>(x: F) -> F {
+    x.log2() * LN_2
+}
