@@ -53,7 +53,13 @@ impl Finish {
     /// This finish with its colour scaled.
     #[must_use]
     pub fn shaded(self, factor: f32) -> Self {
-        Self { colour: self.colour * factor, ..self }
+        self.tinted(Vec3::splat(factor))
+    }
+
+    /// This finish with each channel of its colour scaled.
+    #[must_use]
+    pub fn tinted(self, tint: Vec3) -> Self {
+        Self { colour: self.colour * tint, ..self }
     }
 
     /// This finish with its relief raised, or sunk if `height_m` is negative.

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use twinpass_frame::{Attributes, Mesh};
+use twinpass_scene::Object;
 
 /// Flat-shaded convex polygons, counter-clockwise from the front. A face's texture coordinates are
 /// in metres from its first corner, with `u` along its first edge.
@@ -52,10 +53,10 @@ pub fn with_reflection(mesh: Mesh) -> Mesh {
     joined([mesh, reflection])
 }
 
-/// `mesh` with each vertex given the colour of its position.
-pub fn tinted(mut mesh: Mesh, colour: impl Fn(Vec3) -> Vec3) -> Mesh {
+/// `mesh` with each vertex given the colour for its position and normal.
+pub fn tinted(mut mesh: Mesh, colour: impl Fn(Vec3, Vec3) -> Vec3) -> Mesh {
     for (&position, attributes) in mesh.positions.iter().zip(&mut mesh.attributes) {
-        attributes.colour = colour(position.into()).extend(1.0).into();
+        attributes.colour = colour(position.into(), attributes.normal.into()).extend(1.0).into();
     }
     mesh
 }
@@ -64,4 +65,13 @@ pub fn tinted(mut mesh: Mesh, colour: impl Fn(Vec3) -> Vec3) -> Mesh {
 pub fn triangles(mesh: &Mesh) -> impl Iterator<Item = [Vec3; 3]> {
     let (triangles, _) = mesh.indices.as_chunks::<3>();
     triangles.iter().map(|triangle| triangle.map(|index| mesh.positions[index as usize].into()))
+}
+
+/// The corners of each triangle of `objects`, in world space.
+pub fn world_triangles(objects: &[Object]) -> Vec<[Vec3; 3]> {
+    let placed = objects.iter().flat_map(|Object { mesh, world_from_model, .. }| {
+        let place = world_from_model.as_affine3a();
+        triangles(mesh).map(move |corners| corners.map(|corner| place.transform_point3(corner)))
+    });
+    placed.collect()
 }

@@ -2,67 +2,31 @@
 
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
+use twinpass_scene::Daylight;
 
 use super::circle;
 
-/// An orthographic depth map of some triangles, seen from a light.
-pub struct Shadow {
-    towards: Vec3,
-    /// Into texels, with z growing towards the light.
-    map_from_world: Affine3A,
-    texel_m: f32,
-    width: usize,
-    tops: Vec<f32>,
+/// The sun's shadows, as a tint for the colour of whatever they fall on.
+pub struct Sunlight {
+    shadow: Shadow,
+    /// The sun's irradiance over the sky's.
+    contrast: Vec3,
 }
 
-impl Shadow {
-    /// What `casters` hide from a light that lies along the unit vector `towards`.
-    pub fn new(casters: &[[Vec3; 3]], towards: Vec3, texel_m: f32) -> Self {
-        let (right, up) = towards.any_orthonormal_pair();
-        let turn = Mat3::from_cols(right, up, towards).transpose() / texel_m;
-        let corners = casters.iter().flatten().map(|&corner| turn * corner);
-        let (low, high) =
-            corners.fold((Vec3::MAX, Vec3::MIN), |(low, high), it| (low.min(it), high.max(it)));
-        let size = (high - low).xy().as_uvec2() + 4;
-        let map_from_world = Affine3A::from_mat3_translation(turn, 1.0 - low);
-        let tops = vec![f32::MIN; size.element_product() as usize];
-        let mut shadow = Self { towards, map_from_world, texel_m, width: size.x as usize, tops };
-        for caster in casters {
-            shadow.draw(caster.map(|corner| map_from_world.transform_point3(corner)));
-        }
-        shadow
-    }
-
-    fn draw(&mut self, [a, b, c]: [Vec3; 3]) {
-        let area = (b - a).xy().perp_dot((c - a).xy());
-        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-        for y in low.y as usize + 1..=high.y as usize {
-            for x in low.x as usize + 1..=high.x as usize {
-                let [p, q, r] = [a, b, c].map(|corner| corner.xy() - Vec2::new(x as f32, y as f32));
-                let weights = Vec3::new(q.perp_dot(r), r.perp_dot(p), p.perp_dot(q)) / area;
-                if area != 0.0 && weights.min_element() >= 0.0 {
-                    let top = &mut self.tops[y * self.width + x];
-                    *top = top.max(weights.dot(Vec3::new(a.z, b.z, c.z)));
-                }
-            }
+impl Sunlight {
+    /// The shadows of `casters`, with edges about `texel_m` wide.
+    pub fn new(casters: &[[Vec3; 3]], daylight: &Daylight, texel_m: f32) -> Self {
+        let sky = Vec3::from(daylight.zenith_colour).midpoint(daylight.horizon_colour.into());
+        Self {
+            shadow: Shadow::new(casters, daylight.sun_direction.normalize().as_vec3(), texel_m),
+            contrast: Vec3::from(daylight.sun_colour) / (sky * std::f32::consts::PI),
         }
     }
 
-    /// How much of the light reaches a point of a surface, from 0 to 1.
-    pub fn light(&self, position: Vec3, normal: Vec3) -> f32 {
-        // Lifted by more than a texel's diagonal, a surface can't shade itself at any slope.
-        let at = self.map_from_world.transform_point3(position + normal * (1.5 * self.texel_m));
-        let (x, y) = (at.x as usize, at.y as usize);
-        if at.x < 0.0 || at.y < 0.0 || x + 1 >= self.width {
-            return 1.0;
-        }
-        let Some(tops) = self.tops.get(y * self.width + x..(y + 1) * self.width + x + 2) else {
-            return 1.0;
-        };
-        let lit = |index: usize| if tops[index] > at.z { 0.0 } else { 1.0 };
-        let (across, down) = (at.x - x as f32, at.y - y as f32);
-        let row = |first: usize| lit(first) * (1.0 - across) + lit(first + 1) * across;
-        row(0) * (1.0 - down) + row(self.width) * down
+    /// The share of its unshadowed light that a point of a surface gets.
+    pub fn tint(&self, position: Vec3, normal: Vec3) -> Vec3 {
+        let sun = self.contrast * self.shadow.towards.dot(normal).max(0.0);
+        (1.0 + sun * self.shadow.light(position, normal)) / (1.0 + sun)
     }
 }
 
@@ -94,5 +58,66 @@ impl Sky {
             }
         }
         seen / all
+    }
+}
+
+/// An orthographic depth map of some triangles, seen from a light.
+struct Shadow {
+    towards: Vec3,
+    /// Into texels, with z growing towards the light.
+    map_from_world: Affine3A,
+    texel_m: f32,
+    width: usize,
+    tops: Vec<f32>,
+}
+
+impl Shadow {
+    /// What `casters` hide from a light that lies along the unit vector `towards`.
+    fn new(casters: &[[Vec3; 3]], towards: Vec3, texel_m: f32) -> Self {
+        let (right, up) = towards.any_orthonormal_pair();
+        let turn = Mat3::from_cols(right, up, towards).transpose() / texel_m;
+        let corners = casters.iter().flatten().map(|&corner| turn * corner);
+        let (low, high) =
+            corners.fold((Vec3::MAX, Vec3::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        let size = (high - low).xy().as_uvec2() + 4;
+        let map_from_world = Affine3A::from_mat3_translation(turn, 1.0 - low);
+        let tops = vec![f32::MIN; size.element_product() as usize];
+        let mut shadow = Self { towards, map_from_world, texel_m, width: size.x as usize, tops };
+        for caster in casters {
+            shadow.draw(caster.map(|corner| map_from_world.transform_point3(corner)));
+        }
+        shadow
+    }
+
+    fn draw(&mut self, [a, b, c]: [Vec3; 3]) {
+        let area = (b - a).xy().perp_dot((c - a).xy());
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        for y in low.y as usize + 1..=high.y as usize {
+            for x in low.x as usize + 1..=high.x as usize {
+                let [p, q, r] = [a, b, c].map(|corner| corner.xy() - Vec2::new(x as f32, y as f32));
+                let weights = Vec3::new(q.perp_dot(r), r.perp_dot(p), p.perp_dot(q)) / area;
+                if area != 0.0 && weights.min_element() >= 0.0 {
+                    let top = &mut self.tops[y * self.width + x];
+                    *top = top.max(weights.dot(Vec3::new(a.z, b.z, c.z)));
+                }
+            }
+        }
+    }
+
+    /// How much of the light reaches a point of a surface, from 0 to 1.
+    fn light(&self, position: Vec3, normal: Vec3) -> f32 {
+        // Lifted by more than a texel's diagonal, a surface can't shade itself at any slope.
+        let at = self.map_from_world.transform_point3(position + normal * (1.5 * self.texel_m));
+        let (x, y) = (at.x as usize, at.y as usize);
+        if at.x < 0.0 || at.y < 0.0 || x + 1 >= self.width {
+            return 1.0;
+        }
+        let Some(tops) = self.tops.get(y * self.width + x..(y + 1) * self.width + x + 2) else {
+            return 1.0;
+        };
+        let lit = |index: usize| if tops[index] > at.z { 0.0 } else { 1.0 };
+        let (across, down) = (at.x - x as f32, at.y - y as f32);
+        let row = |first: usize| lit(first) * (1.0 - across) + lit(first + 1) * across;
+        row(0) * (1.0 - down) + row(self.width) * down
     }
 }

@@ -160,7 +160,7 @@ fn engine() -> Vec<(Kind, Loft)> {
         ring().map(corner).collect()
     };
     let nozzle = [[-6.6, 0.7], [-7.2, 0.75], [-8.2, 0.58], [-8.2, 0.53], [-7.4, 0.5], [-7.4, 0.0]];
-    let flame = [[-7.4, 0.3], [-8.3, 0.42], [-9.0, 0.25], [-9.9, 0.0]];
+    let flame = [[-7.4, 0.36], [-8.0, 0.36], [-8.5, 0.16], [-9.5, 0.0]];
     let on_axis = |profile, bevel_m| Loft::lathe(profile, bevel_m).lying().at([x, y, 0.0]);
     vec![
         (Kind::Nacelle, Loft::new(stations.map(section).to_vec(), &[SMOOTH], 0.6)),

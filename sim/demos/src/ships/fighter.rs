@@ -5,29 +5,29 @@ use std::sync::Arc;
 use glam::{DAffine3, Vec3};
 use rayon::prelude::*;
 use twinpass_frame::{Material, Mesh, Slot};
-use twinpass_scene::Object;
+use twinpass_scene::{Daylight, Object};
 
 use super::airframe::{self, Kind, Part};
 use super::livery::{LIVERIES, Stencils};
 use super::skin::Skin;
 use crate::kit::atlas::Atlas;
 use crate::kit::finish::{self, Finish, Texel};
-use crate::kit::mesh::{joined, triangles, with_reflection};
-use crate::kit::shade::Sky;
+use crate::kit::mesh::{joined, tinted, triangles, with_reflection};
+use crate::kit::shade::{Sky, Sunlight};
 
 /// Six fighters of one shape, each in a livery of its own.
 pub struct Squadron {
     meshes: Vec<Arc<Mesh>>,
     liveries: Vec<Arc<Material>>,
-    /// A coarse copy of the shape, to cast shadows with.
-    pub outline: Vec<[Vec3; 3]>,
+    /// A coarse copy of the shape.
+    outline: Vec<[Vec3; 3]>,
 }
 
 /// The width of a quad, all over the fighter. It sets the count of triangles.
 const SPACING_M: f32 = 0.076;
-const ATLAS_SIZE: [u32; 2] = [1280, 1280];
+const ATLAS_SIZE: [u32; 2] = [1536, 1536];
 /// The radiance of the brightest emission.
-const GLOW: f32 = 9.0;
+const GLOW: f32 = 6.0;
 
 /// The kinds of piece that each mesh holds, roughly from the top down.
 const MESHES: [&[Kind]; 8] = [
@@ -42,21 +42,32 @@ const MESHES: [&[Kind]; 8] = [
 ];
 
 impl Squadron {
-    pub fn new() -> Self {
+    /// The fighters with the shadows that they cast on themselves when turned as `leader` is.
+    pub fn new(daylight: &Daylight, leader: DAffine3) -> Self {
         let parts = airframe::parts();
         let whole = |part: &Part, mesh| if part.paired { with_reflection(mesh) } else { mesh };
         let casters = parts.iter().filter(|part| part.kind != Kind::Flame);
-        let coarse = joined(casters.map(|part| whole(part, part.loft.sheet(1.0).mesh())));
+        let coarse = joined(casters.map(|part| whole(part, part.loft.sheet(0.5).mesh())));
         let outline = Vec::from_iter(triangles(&coarse));
 
+        // Paired parts share their texels but not their shadows, so those go in vertex colours.
+        let sun_direction = leader.matrix3.transpose() * daylight.sun_direction;
+        let sunlight = Sunlight::new(&outline, &Daylight { sun_direction, ..*daylight }, 0.04);
         let sheets = parts.par_iter().map(|part| part.loft.sheet(SPACING_M)).collect();
         let atlas = Atlas::new(sheets, ATLAS_SIZE);
         let mesh = |kinds: &&[Kind]| {
             let held = parts.iter().enumerate().filter(|(_, part)| kinds.contains(&part.kind));
-            Arc::new(joined(held.map(|(index, part)| whole(part, atlas.mesh(index)))))
+            let mesh = joined(held.map(|(index, part)| whole(part, atlas.mesh(index))));
+            Arc::new(tinted(mesh, |position, normal| sunlight.tint(position, normal)))
         };
         let meshes = MESHES.par_iter().map(mesh).collect();
         Self { meshes, liveries: liveries(&parts, &atlas, &Sky::new(&outline, 0.06)), outline }
+    }
+
+    /// A few triangles that cast the shadow of one fighter at `place`.
+    pub fn casters(&self, place: DAffine3) -> impl Iterator<Item = [Vec3; 3]> {
+        let place = place.as_affine3a();
+        self.outline.iter().map(move |corners| corners.map(|it| place.transform_point3(it)))
     }
 
     /// The parts of all six fighters, one fighter after another.

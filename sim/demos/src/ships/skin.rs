@@ -86,13 +86,12 @@ impl Skin {
         self.under(SOOT.under(STEEL, 0.6 * slat), PEN.fill(edge)).grooved(PEN.line(edge, 0.03))
     }
 
-    /// Streaks along the airflow, soot towards the tail, and dirt where little light reaches. The
-    /// last also stands in for the shadows that the sun would cast there.
+    /// Streaks along the airflow, soot towards the tail, and dirt where little light reaches.
     fn weathered(self, at: Vec3, openness: f32) -> Self {
         let across = at.x + 0.8 * at.y;
         let streaks = ramp(0.45, 0.85, fractal(vec2(across * 5.0, at.z * 0.45), 3));
         let dirt = 0.24 * streaks + 0.3 * ramp(-5.0, -8.5, at.z) * ramp(3.0, 1.5, at.x);
-        let mut skin = self.shaded((1.0 - dirt) * (0.3 + 0.7 * ramp(0.15, 0.95, openness)));
+        let mut skin = self.shaded((1.0 - dirt) * (0.5 + 0.5 * ramp(0.15, 0.9, openness)));
         skin.finish.roughness *= 1.0 + dirt;
         skin.finish.openness = openness;
         skin
@@ -116,7 +115,7 @@ fn canopy(at: Vec3, flat: Vec2) -> Skin {
     let pane = (sill_m - at.y).max(2.3 - at.z);
     let bows = PEN.line(at.z - 5.5 + 0.35 * at.y, 0.09).max(PEN.line(at.z - 3.3, 0.07));
     // A film of gold on the glass shows the sky, and hides that there is no cockpit.
-    let glass = Finish::metal(rgb(0x2c3a52).lerp(rgb(0xc99a4a), ramp(0.7, 1.6, at.y)), 0.14);
+    let glass = Finish::metal(rgb(0x384860).lerp(rgb(0xd8b888), ramp(0.7, 1.6, at.y)), 0.2);
     Skin::plated(flat, [0.85, 1.35])
         .under(GUNMETAL, PEN.fill(pane - 0.07))
         .under(glass, PEN.fill(pane) * (1.0 - bows))
@@ -163,10 +162,10 @@ fn nozzle(at: Vec3, normal: Vec3, turns: f32) -> Finish {
     Finish::metal(tempered * shade * (1.0 - 0.8 * seam), 0.36).raised(-0.012 * seam)
 }
 
-/// White-hot at the nozzle and orange at the tip, with a bright ring at each shock.
+/// White-hot at the nozzle and blue at the tip, with a bright ring at each shock.
 fn flame(z: f32) -> Finish {
     let shocks = ramp(0.2, 0.0, repeat(z, 0.5).abs());
-    let colour = rgb(0xffe2b0).lerp(rgb(0xd8500e), ramp(-7.7, -9.3, z));
+    let colour = rgb(0xfff0d8).lerp(rgb(0x3868d0), ramp(-7.8, -8.7, z));
     Finish::lamp(colour * (0.6 + 0.4 * shocks))
 }
 
