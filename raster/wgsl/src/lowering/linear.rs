@@ -2,6 +2,7 @@
 
 use naga::{BinaryOperator, MathFunction};
 use twinpass_maths::lanes::Exact;
+use twinpass_maths::portable::{determinant2, determinant3, determinant4};
 use twinpass_maths::vector::{Vec2, Vec3, Vec4};
 
 use super::{Operation, Part, Value};
@@ -52,6 +53,8 @@ fn geometric<F: Exact>(function: MathFunction, operands: &[&[F]]) -> Option<Vec<
     Some(match (function, operands) {
         (MathFunction::Length, &[&[x]]) => vec![x.abs()],
         (MathFunction::Length, &[v]) => vec![as_vectors!(v => v.length())],
+        (MathFunction::Distance, &[&[a], &[b]]) => vec![(a - b).abs()],
+        (MathFunction::Distance, &[a, b]) => vec![as_vectors!(a, b => a.distance(b))],
         (MathFunction::Dot, &[a, b]) => vec![as_vectors!(a, b => a.dot(b))],
         (MathFunction::Normalize, &[v]) => as_vectors!(v => v.normalize().to_array().to_vec()),
         (MathFunction::Cross, &[a, b]) => {
@@ -60,6 +63,17 @@ fn geometric<F: Exact>(function: MathFunction, operands: &[&[F]]) -> Option<Vec<
         (MathFunction::Reflect, &[incident, normal]) => {
             as_vectors!(incident, normal => incident.reflect(normal).to_array().to_vec())
         }
+        (MathFunction::Refract, &[incident, normal, &[ratio]]) => {
+            as_vectors!(incident, normal => incident.refract(normal, ratio).to_array().to_vec())
+        }
+        (MathFunction::FaceForward, &[v, incident, normal]) => {
+            as_vectors!(v, incident, normal => v.face_forward(incident, normal).to_array().to_vec())
+        }
+        (MathFunction::Determinant, &[matrix]) => vec![match matrix.len() {
+            4 => determinant2(array(matrix.as_chunks().0)?.map(Vec2::from)),
+            9 => determinant3(array(matrix.as_chunks().0)?.map(Vec3::from)),
+            _ => determinant4(array(matrix.as_chunks().0)?.map(Vec4::from)),
+        }],
         _ => return None,
     })
 }

@@ -5,6 +5,7 @@
 
 mod componentwise;
 mod linear;
+mod packing;
 
 use naga::{BinaryOperator, MathFunction, ScalarKind};
 use twinpass_maths::lanes::Exact;
@@ -12,7 +13,9 @@ use twinpass_maths::lanes::Exact;
 /// The components of `operation`'s result: columns in order for a matrix, members in order for a
 /// struct. `None` if WGSL doesn't define it on these operands.
 pub(crate) fn lower<F: Exact>(operation: Operation, operands: &[Value<F>]) -> Option<Vec<Part<F>>> {
-    linear::lower(operation, operands).or_else(|| componentwise::lower(operation, operands))
+    linear::lower(operation, operands)
+        .or_else(|| packing::lower(operation, operands))
+        .or_else(|| componentwise::lower(operation, operands))
 }
 
 /// Something done to `f32`s, or that makes them. Operands come in WGSL's order.

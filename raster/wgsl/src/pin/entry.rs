@@ -64,8 +64,11 @@ pub(super) fn prologue(
     entry: &EntryPoint,
     cull: Option<Handle<Override>>,
 ) -> Result<(), PinError> {
+    // naga records no place for an entry point itself, so its first statement takes the blame.
+    let span = entry.function.body.span_iter().map(|(_, &span)| span).find(Span::is_defined);
+    let span = span.unwrap_or_default();
     if entry.early_depth_test == Some(EarlyDepthTest::Force) {
-        return Err(Construct::EarlyDepthTest.at(Span::UNDEFINED));
+        return Err(Construct::EarlyDepthTest.at(span));
     }
     let top_bit_clear = match (entry.stage, cull) {
         (ShaderStage::Vertex, _) => {
@@ -76,18 +79,19 @@ pub(super) fn prologue(
             discard_culled(library, body, cull);
             let ty = library.vector(VectorSize::Quad, Scalar::F32);
             let position = built_in(library, body, BuiltIn::Position { invariant: false }, ty);
-            let x = body.component(position, 0);
-            body.bitcast(x, ScalarKind::Uint)
+            body.component(position, 0)
         }
         (ShaderStage::Compute, _) => {
             let ty = library.vector(VectorSize::Tri, Scalar::U32);
             let groups = built_in(library, body, BuiltIn::NumWorkGroups, ty);
             body.component(groups, 0)
         }
-        (stage, _) => return Err(Construct::Stage(stage).at(Span::UNDEFINED)),
+        (stage, _) => return Err(Construct::Stage(stage).at(span)),
     };
-    let shift = body.word(31);
-    let value = body.binary(BinaryOperator::ShiftRight, top_bit_clear, shift);
+    // A signed shift puts every bit in doubt. After an unsigned one, `odd | zero` is a constant.
+    let (signed, shift) = (body.bitcast(top_bit_clear, ScalarKind::Sint), body.word(31));
+    let spread = body.binary(BinaryOperator::ShiftRight, signed, shift);
+    let value = body.bitcast(spread, ScalarKind::Uint);
     let pointer = body.append(Expression::GlobalVariable(library.zero));
     body.push(Statement::Store { pointer, value });
     Ok(())

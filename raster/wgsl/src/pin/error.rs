@@ -14,7 +14,7 @@ pub enum PinError {
     Unsupported {
         /// What it uses.
         construct: Construct,
-        /// Where. naga records no place for an entry point's attributes.
+        /// Where in the source.
         span: Span,
     },
     /// The module declares a name that pinning adds.

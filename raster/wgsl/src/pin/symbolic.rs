@@ -82,9 +82,9 @@ impl Float {
     }
 
     /// The same value under another name, so that `x − x`, `x / x` and `x == x` aren't folded.
-    /// A second `|` would itself be folded.
+    /// A second `|` would itself be folded, and `^` would turn a hidden 0.0 back into a constant.
     fn alias(self) -> Node {
-        bitcast((self.to_bits() ^ zero()).0, ScalarKind::Float)
+        bitcast((self.to_bits() + zero()).0, ScalarKind::Float)
     }
 
     /// The result is hidden too. Otherwise `select(b, a, a < b)` becomes the driver's `min`, and
