@@ -9,7 +9,8 @@ use crate::values::{Random, canonical, edge_values};
 
 /// Declares a test for each expression of three floats, or of their bits as three words.
 macro_rules! operations {
-    (|$x:ident, $y:ident, $z:ident, $a:ident, $b:ident, $c:ident| $($name:ident: $result:expr;)*) => {$(
+    (|$x:ident, $y:ident, $z:ident, $a:ident, $b:ident, $c:ident|
+     $($name:ident: $result:expr;)*) => {$(
         #[test]
         fn $name() {
             struct This;

@@ -32,8 +32,8 @@ use library::Library;
 /// - Bind each of [`PinOptions::srgb_textures`] through a view that is not sRGB.
 /// - Turn culling off, and set [`CULL_CONSTANT`] on the fragment stage instead.
 ///
-/// naga's parser has already folded constant expressions, in its own way, so give a constant such as
-/// `sin(1.0)` as a literal.
+/// naga's parser has already folded constant expressions, in its own way, so give a constant such
+/// as `sin(1.0)` as a literal.
 ///
 /// # Errors
 ///

@@ -119,7 +119,8 @@ impl Word {
 
 /// Implements operators on a lane type, against itself and against a constant.
 macro_rules! operators {
-    ($lane:ident, $constant:ty: $($operator:ident $method:ident |$a:ident, $b:ident| $result:expr;)*) => {$(
+    ($lane:ident, $constant:ty:
+     $($operator:ident $method:ident |$a:ident, $b:ident| $result:expr;)*) => {$(
         impl $operator for $lane {
             type Output = Self;
             fn $method(self, $b: Self) -> Self {

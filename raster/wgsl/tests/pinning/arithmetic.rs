@@ -13,7 +13,8 @@ use crate::stages::{Operand, STAGES, check, returning};
 /// Declares a test for each pair of a WGSL expression and its Rust twin. The `unpinned` ones also
 /// show that the driver, left alone, gets other bits.
 macro_rules! twins {
-    (|$a:ident, $b:ident, $c:ident, $d:ident| $($name:ident $($unpinned:ident)?: $wgsl:literal => $rust:expr;)*) => {$(
+    (|$a:ident, $b:ident, $c:ident, $d:ident|
+     $($name:ident $($unpinned:ident)?: $wgsl:literal => $rust:expr;)*) => {$(
         #[test]
         fn $name() {
             #[allow(unused_variables, reason = "few expressions take every operand")]
@@ -47,7 +48,12 @@ twins! { |a, b, c, d|
         => if d.x > 0.0 { c } else { zip([a, b], |[x, y]| Real::min(x, y)) };
 
     extremes: "vec4(min(a.x, b.x), max(a.y, b.y), clamp(a.z, b.z, c.z), saturate(a.w))"
-        => vec4(Real::min(a.x, b.x), Real::max(a.y, b.y), Real::clamp(a.z, b.z, c.z), a.w.saturate());
+        => vec4(
+            Real::min(a.x, b.x),
+            Real::max(a.y, b.y),
+            Real::clamp(a.z, b.z, c.z),
+            a.w.saturate(),
+        );
     rounding: "vec4(floor(a.x), ceil(a.y), round(a.z), trunc(a.w))"
         => vec4(a.x.floor(), ceil(a.y), Exact::round(a.z), trunc(a.w));
     signs: "vec4(abs(a.x), sign(a.y), step(a.z, b.z), fract(a.w))"
@@ -56,7 +62,8 @@ twins! { |a, b, c, d|
         => vec4(a.x.sqrt(), inverse_sqrt(a.y), b.z / a.z.sqrt(), a.w.sqrt() * a.w.sqrt());
     fma_is_not_fused: "fma(a, b, c)" => a * b + c;
     blends: "mix(mix(a, b, c), d, c.x)" => zip([a, b, c], |[x, y, t]| mix(x, y, t)).mix(d, c.x);
-    smooth_steps: "smoothstep(a, b, c)" => zip([a, b, c], |[low, high, x]| smoothstep(low, high, x));
+    smooth_steps: "smoothstep(a, b, c)"
+        => zip([a, b, c], |[low, high, x]| smoothstep(low, high, x));
 
     binary_powers unpinned_differs: "vec4(exp2(a.x), log2(a.y), pow(a.z, b.z), pow(a.w, 2.0))"
         => vec4(exp2(a.x), log2(a.y), pow(a.z, b.z), pow(a.w, 2.0));
@@ -88,7 +95,8 @@ twins! { |a, b, c, d|
     matrix_by_matrix: "(mat2x4(a, b) * mat3x2(c.xy, c.zw, d.xy))[1]" => a * c.z + b * c.w;
     transposed: "transpose(mat4x2(a.xy, a.zw, b.xy, b.zw)) * c.xy"
         => vec4(a.x, a.z, b.x, b.z) * c.x + vec4(a.y, a.w, b.y, b.w) * c.y;
-    matrix_sums: "(d.x * mat2x4(a, b) + mat2x4(b, c) * d.y - mat2x4(c, d))[1]" => b * d.x + c * d.y - d;
+    matrix_sums: "(d.x * mat2x4(a, b) + mat2x4(b, c) * d.y - mat2x4(c, d))[1]"
+        => b * d.x + c * d.y - d;
     determinants: "vec4(determinant(mat2x2(a.xy, b.xy)), determinant(mat3x3(a.xyz, b.xyz, c.xyz)),
                         determinant(mat4x4(a, b, c, d)), 0)"
         => vec4(
@@ -113,7 +121,8 @@ twins! { |a, b, c, d|
         };
     halves: "vec4(quantizeToF16(a.xy), unpack2x16float(pack2x16float(a.zw)))"
         => a.map(|x| from_f16(to_f16(x)));
-    packing: "vec4f(vec4(pack4x8unorm(a), pack4x8snorm(b), pack2x16unorm(c.xy), pack2x16snorm(d.xy)) % 9973)"
+    packing: "vec4f(vec4(pack4x8unorm(a), pack4x8snorm(b),
+                         pack2x16unorm(c.xy), pack2x16snorm(d.xy)) % 9973)"
         => {
             let bytes = |x: Vec4<Bits>| x.x | x.y << 8 | x.z << 16 | x.w << 24;
             let words = vec4(
@@ -127,12 +136,14 @@ twins! { |a, b, c, d|
     unpacking_bytes: "unpack4x8unorm(bitcast<u32>(a.x)) + unpack4x8snorm(bitcast<u32>(b.x))"
         => {
             let bytes = |x: f32| Vec4::from(x.to_le_bytes()).map(|byte| Bits(byte.into()));
-            bytes(a.x).map(|byte| from_unorm::<f32>(byte, 8)) + bytes(b.x).map(|byte| from_snorm(byte, 8))
+            bytes(a.x).map(|byte| from_unorm::<f32>(byte, 8))
+                + bytes(b.x).map(|byte| from_snorm(byte, 8))
         };
     unpacking_shorts: "vec4(unpack2x16unorm(bitcast<u32>(a.x)), unpack2x16snorm(bitcast<u32>(a.x)))"
         => {
             let (low, high) = (Exact::to_bits(a.x) & 0xffff, Exact::to_bits(a.x) >> 16);
-            vec4(from_unorm(low, 16), from_unorm(high, 16), from_snorm(low, 16), from_snorm(high, 16))
+            let (unorm, snorm) = (|short| from_unorm(short, 16), |short| from_snorm(short, 16));
+            vec4(unorm(low), unorm(high), snorm(low), snorm(high))
         };
 }
 

@@ -17,7 +17,9 @@ const SOURCE: &str = "
     @fragment fn by_argument(@builtin(front_facing) front: bool) -> @location(0) vec4u {
         return vec4(1 + u32(front));
     }
-    @fragment fn by_member(input: Input) -> @location(0) vec4u { return vec4(1 + u32(input.front)); }";
+    @fragment fn by_member(input: Input) -> @location(0) vec4u {
+        return vec4(1 + u32(input.front));
+    }";
 
 #[rstest]
 #[case("blind", Rgba32Uint, [1, 1])]

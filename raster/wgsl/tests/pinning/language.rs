@@ -127,7 +127,8 @@ fn uniform_structs_and_varyings() {
             let point = scene.objects[object].world * vec4(scene.point, 1.0);
             return Varyings(vec4(corner, 0.5, 1.0), object, point);
         }
-        @fragment fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4u {
+        @fragment
+        fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4u {
             let normal = scene.objects[in.object].normal * (in.point.xyz * in.clip.x);
             return bitcast<vec4u>(vec4(select(-normal, normal, front), in.point.w));
         }";
@@ -186,7 +187,8 @@ fn workgroup_memory_and_atomics() {
         var<workgroup> seed: f32;
         var<workgroup> count: atomic<u32>;
         @compute @workgroup_size(64)
-        fn compute(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+        fn compute(@builtin(global_invocation_id) id: vec3u,
+                   @builtin(num_workgroups) groups: vec3u) {
             if atomicAdd(&count, 1u) == 0u { seed = f32(groups.x) * 0.1; }
             let agreed = workgroupUniformLoad(&seed);
             let total = f32(atomicLoad(&count) + arrayLength(&results));

@@ -38,24 +38,32 @@ pub fn returning(expression: &str) -> String {
 impl Stage {
     pub fn source(self, declarations: &str) -> String {
         let entry_points = match self {
-            Self::Vertex => "
-                struct Point { @builtin(position) place: vec4f, @location(0) @interpolate(flat) bits: vec4u }
+            Self::Vertex => {
+                "
+                struct Point {
+                    @builtin(position) place: vec4f,
+                    @location(0) @interpolate(flat) bits: vec4u,
+                }
                 @vertex fn vertex(@builtin(vertex_index) index: u32) -> Point {
                     let centre = (vec2f(vec2(index % SIDE, index / SIDE)) + 0.5) / SIDE;
                     return Point(vec4(centre.x * 2 - 1, 1 - centre.y * 2, 0.5, 1), at(index));
                 }
-                @fragment fn fragment(point: Point) -> @location(0) vec4u { return point.bits; }",
+                @fragment fn fragment(point: Point) -> @location(0) vec4u { return point.bits; }"
+            }
             Self::Fragment => &format!(
                 "@fragment fn fragment(@builtin(position) place: vec4f) -> @location(0) vec4u {{
                     return at(u32(place.y) * SIDE + u32(place.x));
                 }}
                 {FULL_SCREEN}"
             ),
-            Self::Compute => "
+            Self::Compute => {
+                "
                 @group(0) @binding(1) var<storage, read_write> results: array<vec4u>;
-                @compute @workgroup_size(SIDE) fn compute(@builtin(global_invocation_id) id: vec3u) {
+                @compute @workgroup_size(SIDE)
+                fn compute(@builtin(global_invocation_id) id: vec3u) {
                     results[id.x] = at(id.x);
-                }",
+                }"
+            }
         };
         format!(
             "const SIDE = {SIDE};
