@@ -41,8 +41,9 @@ pub fn masked_quad() -> Scene {
 /// One mesh of 3×3 vertices in reading order, whose first four triangles are its left column.
 /// Making those one quad leaves the middle vertex on an edge that it isn't part of.
 pub fn seam() -> Scene {
-    /// At 640×360, about an eighth of a pixel across and a twentieth up.
-    const STEP_M: DVec3 = dvec3(0.001_13, 0.000_47, 0.0);
+    /// About a seventh of a pixel at 640×360. A T-junction's crack is thinner than a sub-pixel, and
+    /// holds a pixel's centre in few views. With this step it does in three at that size.
+    const STEP_M: DVec3 = dvec3(0.001_45, 0.000_212, 0.0);
     let quad = |first: u32| [first, first + 3, first + 1, first + 1, first + 3, first + 4];
     let indices = [0, 3, 1, 4].into_iter().flat_map(quad).collect();
     let mesh = Mesh { indices, ..solids::panel([3.4, 2.1], [2, 2]) };

@@ -20,15 +20,18 @@ pub fn cell(x: f32) -> (i32, f32) {
 
 /// Eases from 0 at `from` to 1 at `to`, which may be the lesser.
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
-    let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
+    eased(((x - from) / (to - from)).clamp(0.0, 1.0))
+}
+
+fn eased(t: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
 /// Smooth noise in [0, 1), with features about one unit across.
 pub fn noise(at: Vec2) -> f32 {
     let ((x, across), (y, down)) = (cell(at.x), cell(at.y));
-    let row = |y| hash(x, y).lerp(hash(x + 1, y), ramp(0.0, 1.0, across));
-    row(y).lerp(row(y + 1), ramp(0.0, 1.0, down))
+    let row = |y| hash(x, y).lerp(hash(x + 1, y), eased(across));
+    row(y).lerp(row(y + 1), eased(down))
 }
 
 /// Octaves of [`noise`], each half as large and half as strong as the last. Its mean is a half.

@@ -105,7 +105,7 @@ impl Sheet {
     }
 }
 
-/// Adds the quad whose bottom right corner is the newest vertex, less any half that a pole folds up.
+/// Adds the quad whose bottom right corner is the newest vertex, less any half folded into a pole.
 fn close_quad(mesh: &mut Mesh, stride: u32) {
     let last = mesh.positions.len() as u32 - 1;
     let (above, left, opposite) = (last - stride, last - 1, last - stride - 1);

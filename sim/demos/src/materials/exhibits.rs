@@ -108,7 +108,7 @@ fn rainbow_ring() -> Vec<Object> {
 fn ember() -> Vec<Object> {
     let crust = painted([256, 128], 3.5, |uv| {
         // Noise is taken on a circle, so that the picture meets itself behind the ball.
-        let at = circle(uv.x) * (1.2 + 2.4 * uv.y) + 3.0 * uv.y;
+        let at = circle(uv.x) * 2.2 + vec2(5.0, 7.0) * uv.y;
         let from_crack = (fractal(at, 3) - 0.5).abs();
         let lava = Finish::lamp(rgb(0xc02000).lerp(rgb(0xffa020), ramp(0.025, 0.0, from_crack)));
         Finish::paint(rgb(0x38302e), 0.7)

@@ -13,7 +13,7 @@ use crate::kit::loft::Loft;
 use crate::kit::{object, plain, pose, rgb, solids};
 
 /// Neither square nor a power of two, so that its mip levels have odd sizes.
-const SIZE: [u32; 2] = [22, 18];
+const SIZE: [u32; 2] = [19, 14];
 const SIDE_M: f32 = 0.9;
 
 /// The prints and their frames, in two rows.
@@ -49,7 +49,7 @@ fn print() -> Mesh {
     let mut mesh = solids::panel([SIDE_M; 2], [12, 12]);
     for attributes in &mut mesh.attributes {
         let out = Vec2::from(attributes.uv[0]) * 2.0 - 1.0;
-        attributes.uv[0] = (0.5 + out * (0.55 + 1.3 * out * out * out * out)).into();
+        attributes.uv[0] = (0.5 + out * (0.62 + 1.1 * out * out)).into();
     }
     mesh
 }

@@ -1,5 +1,5 @@
-//! A showroom of every material feature: a row of exhibits, three rows of balls that run through the
-//! roughnesses, and a wall of pictures that run through the samplers.
+//! A showroom of every material feature: a row of exhibits, three rows of balls that run through
+//! the roughnesses, and a wall of pictures that run through the samplers.
 
 mod exhibits;
 mod gallery;
@@ -14,8 +14,8 @@ pub fn scene() -> Scene {
     objects.extend(gallery::objects());
     objects.extend(room::around(&objects, &daylight));
     let cameras = vec![
-        Camera::looking_at(dvec3(0.3, 6.3, 11.6), dvec3(0.0, 0.95, -0.3), 28.0),
-        Camera::looking_at(dvec3(-6.3, 2.7, 6.4), dvec3(-0.9, 0.9, 0.3), 36.0),
+        Camera::looking_at(dvec3(0.3, 7.6, 12.2), dvec3(0.0, 0.8, -0.2), 28.0),
+        Camera::looking_at(dvec3(-5.6, 3.5, 9.0), dvec3(-0.5, 0.75, 0.3), 32.0),
     ];
     Scene { objects, cameras, daylight }
 }

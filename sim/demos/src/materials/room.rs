@@ -14,7 +14,7 @@ use crate::kit::{object, pose, rgb, solids};
 
 /// Where the wall stands.
 pub const WALL_Z_M: f64 = -3.8;
-const WIDTH_M: f32 = 24.0;
+const WIDTH_M: f32 = 28.0;
 
 /// The room, shadowed by its `contents`.
 pub fn around(contents: &[Object], daylight: &Daylight) -> [Object; 2] {
@@ -23,7 +23,7 @@ pub fn around(contents: &[Object], daylight: &Daylight) -> [Object; 2] {
         Light { sun: Sunlight::new(&casters, daylight, 0.05), sky: Sky::new(&casters, 0.07) };
     let marble = |at: Vec2, luck: f32| {
         let vein = ramp(0.05, 0.0, (fractal(at * 0.9 + 40.0 * luck, 3) - 0.5).abs());
-        rgb(0xb4aea4) * (0.85 + 0.15 * luck) * (1.0 - 0.14 * vein)
+        rgb(0xa09a92) * (0.85 + 0.15 * luck) * (1.0 - 0.14 * vein)
     };
     let slate = |_, luck: f32| rgb(0x2c4050) * (0.8 + 0.4 * luck);
     [

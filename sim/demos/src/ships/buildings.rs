@@ -44,7 +44,7 @@ pub fn objects() -> Vec<Object> {
         let origin = vec3(plot.centre_m[0], 0.0, plot.centre_m[1]);
         for (facade, loft) in (plot.pieces)() {
             pieces.push((building, facade, origin));
-            sheets.push(loft.at(origin.into()).sheet(1.6));
+            sheets.push(loft.at(origin.into()).sheet(2.0));
         }
     }
     let atlas = Atlas::new(sheets, [1280, 1280]);
@@ -56,7 +56,7 @@ pub fn objects() -> Vec<Object> {
     let casters = Vec::from_iter(meshes.iter().flat_map(triangles));
     let sunlight = Sunlight::new(&casters, &DAYLIGHT, 0.2);
     let blank = Texel::from(Finish::paint(rgb(0x908c84), 0.8));
-    let texels = atlas.paint(&Sky::new(&casters, 0.5), blank, |spot| {
+    let texels = atlas.paint(&Sky::new(&casters, 0.8), blank, |spot| {
         let (_, facade, origin) = pieces[spot.sheet];
         let finish = facades::finish(facade, spot.position - origin, spot);
         hazed(finish.tinted(sunlight.tint(spot.position, spot.normal)), spot.position).into()

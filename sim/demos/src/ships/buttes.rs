@@ -30,9 +30,9 @@ const PROFILE: [[f32; 3]; 9] = [
 
 /// All of them, as one object.
 pub fn object() -> Object {
-    let atlas = Atlas::new((0..COUNT).map(|seed| butte(seed).sheet(60.0)).collect(), [1536, 768]);
+    let atlas = Atlas::new((0..COUNT).map(|seed| butte(seed).sheet(60.0)).collect(), [1280, 640]);
     let mesh = joined((0..COUNT as usize).map(|sheet| atlas.mesh(sheet)));
-    let sky = Sky::new(&Vec::from_iter(triangles(&mesh)), 14.0);
+    let sky = Sky::new(&Vec::from_iter(triangles(&mesh)), 24.0);
     let blank = Texel::from(hazed(sand(Vec2::ZERO), vec3(2000.0, 0.0, 0.0)));
     let texels = atlas.paint(&sky, blank, |spot| hazed(rock(spot), spot.position).into());
     kit::object(mesh, finish::material(atlas.size, atlas.texel_m, &texels), DAffine3::IDENTITY)

@@ -25,7 +25,7 @@ pub struct Squadron {
 
 /// The width of a quad, all over the fighter. It sets the count of triangles.
 const SPACING_M: f32 = 0.076;
-const ATLAS_SIZE: [u32; 2] = [1536, 1536];
+const ATLAS_SIZE: [u32; 2] = [1280, 1280];
 /// The radiance of the brightest emission.
 const GLOW: f32 = 6.0;
 
@@ -47,7 +47,7 @@ impl Squadron {
         let parts = airframe::parts();
         let whole = |part: &Part, mesh| if part.paired { with_reflection(mesh) } else { mesh };
         let casters = parts.iter().filter(|part| part.kind != Kind::Flame);
-        let coarse = joined(casters.map(|part| whole(part, part.loft.sheet(0.5).mesh())));
+        let coarse = joined(casters.map(|part| whole(part, part.loft.sheet(0.8).mesh())));
         let outline = Vec::from_iter(triangles(&coarse));
 
         // Paired parts share their texels but not their shadows, so those go in vertex colours.
@@ -61,7 +61,7 @@ impl Squadron {
             Arc::new(tinted(mesh, |position, normal| sunlight.tint(position, normal)))
         };
         let meshes = MESHES.par_iter().map(mesh).collect();
-        Self { meshes, liveries: liveries(&parts, &atlas, &Sky::new(&outline, 0.06)), outline }
+        Self { meshes, liveries: liveries(&parts, &atlas, &Sky::new(&outline, 0.09)), outline }
     }
 
     /// A few triangles that cast the shadow of one fighter at `place`.

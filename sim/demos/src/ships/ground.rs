@@ -3,6 +3,7 @@
 //! One picture covers it all, stretched so that half of its texels lie within the base.
 
 use glam::{DAffine3, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+use twinpass_frame::Wrap;
 use twinpass_scene::Object;
 
 use super::DAYLIGHT;
@@ -14,7 +15,7 @@ use crate::kit::shade::Sunlight;
 use crate::kit::sheet::Sheet;
 use crate::kit::{self, rgb};
 
-const SIZE: u32 = 1536;
+const SIZE: u32 = 1280;
 const QUADS: usize = 64;
 /// What the picture would span if it were everywhere as fine as at its middle.
 const CORE_M: f32 = 360.0;
@@ -35,7 +36,7 @@ pub fn object(casters: &[[Vec3; 3]]) -> Object {
         hazed(surface(position.xz()).tinted(sunlight.tint(position, Vec3::Y)), position)
     });
     for map in material.maps.iter_mut().flatten() {
-        map.sampler.wrap = [twinpass_frame::Wrap::Clamp; 2];
+        map.sampler.wrap = [Wrap::Clamp; 2];
     }
     kit::object(Sheet::from_fn([QUADS; 2], position).mesh(), material, DAffine3::IDENTITY)
 }
@@ -50,8 +51,8 @@ pub fn hazed(finish: Finish, position: Vec3) -> Finish {
 
 /// Open desert, from afar.
 pub fn sand(at: Vec2) -> Finish {
-    let drifts = fractal(at / 170.0, 4);
-    Finish::paint(rgb(0xa8683c).lerp(rgb(0xd0a470), ramp(0.2, 0.8, drifts)), 1.0)
+    let drifts = fractal(at / 150.0, 3);
+    Finish::paint(rgb(0x9c5c34).lerp(rgb(0xc49460), ramp(0.2, 0.8, drifts)), 1.0)
 }
 
 /// The x or z of a texture coordinate. It is straight between the mesh's vertices, as the mesh is.
@@ -72,7 +73,7 @@ fn surface(at: Vec2) -> Finish {
     let runway_m = rectangle(from_runway, [17.0, 520.0]);
     let taxiways_m = rectangle(vec2(at.x - 14.0, repeat(at.y + 40.0, 110.0)), [14.0, 8.0]);
     let apron_m = rectangle(at - vec2(-52.0, -32.0), [64.0, 138.0]);
-    let paved_m = runway_m.min(apron_m).min(taxiways_m.max(at.y.abs() - 200.0));
+    let paved_m = runway_m.min(apron_m).min(taxiways_m.max((at.y + 40.0).abs() - 150.0));
 
     let mut finish = if paved_m > -4.0 { scrubland(at, grain, paved_m) } else { WHITE };
     if paved_m < 1.0 {
@@ -92,7 +93,7 @@ fn surface(at: Vec2) -> Finish {
 /// Sand with low dunes, and bushes that keep clear of the paving.
 fn scrubland(at: Vec2, grain: f32, paved_m: f32) -> Finish {
     let thicket = noise(at / 45.0) * ramp(3.0, 25.0, paved_m);
-    let bush = ramp(0.0, 0.08, noise(Vec2::new(0.5, 0.3).rotate(at)) + 0.3 * thicket - 1.0);
+    let bush = ramp(0.0, 0.08, noise(Vec2::new(0.5, 0.3).rotate(at)) + 0.42 * thicket - 1.0);
     let sand = sand(at).shaded(0.8 + 0.4 * grain).raised(0.5 * grain * ramp(0.0, 9.0, paved_m));
     sand.under(Finish::paint(rgb(0x4c5230), 1.0), 0.85 * bush)
 }
@@ -108,7 +109,7 @@ fn runway(at: Vec2) -> Finish {
         + centre_line * clear_of_number
         + touchdown * PEN.stripes(at.y - 150.0, 96.0, 18.0)
         + number;
-    Finish::paint(rgb(0x58585a), 0.9)
+    Finish::paint(rgb(0x48484a), 0.9)
         .under(WHITE, 0.9 * markings.min(1.0))
         .shaded(1.0 - 0.5 * rubber)
 }
@@ -124,7 +125,7 @@ fn apron(at: Vec2) -> Finish {
         + PEN.line(from_stand.y, 0.5) * PEN.band(at.x, -66.0, -24.0)
         + PEN.line(at.x + 24.0, 0.5)
         + PEN.stripes(at.y + 40.0, 110.0, 0.5) * PEN.fill(-24.0 - at.x);
-    Finish::paint(rgb(0x9c988e) * slab * (1.0 - 0.35 * joints), 0.9)
+    Finish::paint(rgb(0x84827e) * slab * (1.0 - 0.35 * joints), 0.9)
         .under(YELLOW, lines.min(1.0))
         .shaded(1.0 - 0.35 * oil)
 }

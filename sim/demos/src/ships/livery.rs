@@ -34,12 +34,12 @@ enum Pattern {
 
 /// The squadron, leader first.
 pub const LIVERIES: [Livery; 6] = [
-    livery(Pattern::Flashes, [0xeceae4, 0xc8202a, 0x1c2638, 0xf4f2ec], [0, 7]),
-    livery(Pattern::Flashes, [0x23448c, 0xf2b818, 0xeceae4, 0x182448], [2, 4]),
+    livery(Pattern::Flashes, [0xdcdad6, 0xb81820, 0x1c2638, 0xf4f2ec], [0, 7]),
+    livery(Pattern::Flashes, [0x2c54a4, 0xf2b818, 0xeceae4, 0x182448], [2, 4]),
     livery(Pattern::Splinter, [0xc4d4e0, 0x3f6c9c, 0xd8382a, 0xd8382a], [3, 5]),
     livery(Pattern::Flashes, [0x33363c, 0xf26a14, 0xd8d8d4, 0x1c1c20], [4, 9]),
     livery(Pattern::Mottle, [0xa8ac8c, 0x465c3a, 0xf0c828, 0xf4f2ec], [5, 2]),
-    livery(Pattern::Splinter, [0xb4b8bc, 0x484c54, 0x18b0a8, 0xf4f2ec], [6, 8]),
+    livery(Pattern::Splinter, [0xe0e4e4, 0x149890, 0x24282c, 0x24282c], [6, 8]),
 ];
 
 const fn livery(pattern: Pattern, colours: [u32; 4], number: [u8; 2]) -> Livery {

@@ -20,7 +20,7 @@ use crate::kit::pose;
 use fighter::Squadron;
 
 const DAYLIGHT: Daylight = Daylight {
-    sun_direction: dvec3(0.78, 0.6, 0.08),
+    sun_direction: dvec3(0.8, 0.56, -0.1),
     sun_colour: [4.3, 3.6, 2.7],
     zenith_colour: [0.08, 0.22, 0.6],
     horizon_colour: [0.6, 0.68, 0.8],
@@ -31,12 +31,12 @@ const DAYLIGHT: Daylight = Daylight {
 /// Each fighter's position and its yaw, pitch and roll, leader first. All are turned much as the
 /// leader is, since they share its shadows.
 const FORMATION: [([f64; 3], [f64; 3]); 6] = [
-    ([46.0, 25.0, 50.0], [-3.0, -3.0, -14.0]),
-    ([48.0, 30.5, 16.0], [-1.0, -4.0, -18.0]),
-    ([12.0, 27.5, 40.0], [-5.0, -4.0, -12.0]),
-    ([44.0, 12.0, -8.0], [0.0, -5.0, -10.0]),
-    ([6.0, 37.0, 8.0], [-4.0, -3.0, -20.0]),
-    ([24.0, 41.0, -28.0], [-2.0, -4.0, -16.0]),
+    ([52.6, 21.0, 53.4], [-6.0, -7.0, -30.0]),
+    ([53.0, 33.0, 16.6], [-12.0, -8.0, -40.0]),
+    ([17.1, 32.6, 38.6], [-4.0, -8.0, -38.0]),
+    ([52.0, 11.5, 1.2], [-10.0, -7.0, -24.0]),
+    ([10.9, 44.7, -6.6], [-8.0, -8.0, -42.0]),
+    ([14.0, 6.0, 38.0], [0.0, -7.0, -18.0]),
 ];
 
 pub fn scene() -> Scene {
@@ -51,9 +51,9 @@ pub fn scene() -> Scene {
     let mut objects = squadron.flying(places);
     objects.extend(buildings.into_iter().chain([buttes, ground::object(&casters)]));
     let cameras = vec![
-        Camera::looking_at(dvec3(60.0, 31.5, 69.0), dvec3(45.0, 27.3, 49.0), 38.0),
-        Camera::looking_at(dvec3(63.0, 36.0, -4.0), dvec3(42.0, 29.0, 20.0), 42.0),
-        Camera::looking_at(dvec3(82.0, 5.0, 72.0), dvec3(30.0, 25.0, 22.0), 40.0),
+        Camera::looking_at(dvec3(66.0, 24.0, 72.0), dvec3(51.7, 22.9, 51.5), 38.0),
+        Camera::looking_at(dvec3(66.0, 38.0, -8.0), dvec3(47.0, 30.0, 21.0), 40.0),
+        Camera::looking_at(dvec3(72.0, 7.0, 88.0), dvec3(30.0, 20.5, 28.0), 38.0),
     ];
     Scene { objects, cameras, daylight: DAYLIGHT }
 }

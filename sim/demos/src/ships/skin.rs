@@ -61,7 +61,7 @@ impl Skin {
             if luck > 0.78 { PEN.line(rectangle(offset, [0.13, 0.17]), 0.015) } else { 0.0 };
         let stencil = PEN.fill(rectangle(offset, [0.06, 0.14])) * PEN.stripes(offset.x, 0.05, 0.02);
         let mut skin = Self::primed()
-            .shaded((0.84 + 0.16 * luck) * (1.0 - 0.13 * near_seam - 0.3 * rivet))
+            .shaded((0.78 + 0.22 * luck) * (1.0 - 0.2 * near_seam - 0.3 * rivet))
             .grooved(PEN.line(inset, 0.022).max(hatch))
             .under(SOOT, if luck < 0.14 { 0.7 * stencil } else { 0.0 });
         skin.finish.roughness += 0.14 * (luck - 0.5);
@@ -77,7 +77,7 @@ impl Skin {
     }
 
     fn grooved(self, amount: f32) -> Self {
-        Self { finish: self.finish.raised(-0.006 * amount), ..self }.shaded(1.0 - 0.62 * amount)
+        Self { finish: self.finish.raised(-0.006 * amount), ..self }.shaded(1.0 - 0.75 * amount)
     }
 
     /// Louvres that run across a rectangle.
@@ -90,7 +90,7 @@ impl Skin {
     fn weathered(self, at: Vec3, openness: f32) -> Self {
         let across = at.x + 0.8 * at.y;
         let streaks = ramp(0.45, 0.85, fractal(vec2(across * 5.0, at.z * 0.45), 3));
-        let dirt = 0.24 * streaks + 0.3 * ramp(-5.0, -8.5, at.z) * ramp(3.0, 1.5, at.x);
+        let dirt = 0.32 * streaks + 0.3 * ramp(-5.0, -8.5, at.z) * ramp(3.0, 1.5, at.x);
         let mut skin = self.shaded((1.0 - dirt) * (0.5 + 0.5 * ramp(0.15, 0.9, openness)));
         skin.finish.roughness *= 1.0 + dirt;
         skin.finish.openness = openness;
@@ -115,7 +115,7 @@ fn canopy(at: Vec3, flat: Vec2) -> Skin {
     let pane = (sill_m - at.y).max(2.3 - at.z);
     let bows = PEN.line(at.z - 5.5 + 0.35 * at.y, 0.09).max(PEN.line(at.z - 3.3, 0.07));
     // A film of gold on the glass shows the sky, and hides that there is no cockpit.
-    let glass = Finish::metal(rgb(0x384860).lerp(rgb(0xd8b888), ramp(0.7, 1.6, at.y)), 0.2);
+    let glass = Finish::metal(rgb(0x486890).lerp(rgb(0xf0c880), ramp(0.7, 1.6, at.y)), 0.2);
     Skin::plated(flat, [0.85, 1.35])
         .under(GUNMETAL, PEN.fill(pane - 0.07))
         .under(glass, PEN.fill(pane) * (1.0 - bows))
