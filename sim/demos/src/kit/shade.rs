@@ -16,7 +16,8 @@ pub struct Sunlight {
 impl Sunlight {
     /// The shadows of `casters`, with edges about `texel_m` wide.
     pub fn new(casters: &[[Vec3; 3]], daylight: &Daylight, texel_m: f32) -> Self {
-        let sky = Vec3::from(daylight.zenith_colour).midpoint(daylight.horizon_colour.into());
+        // Level ground gets nearly all of its skylight from high up.
+        let sky = Vec3::from(daylight.zenith_colour).lerp(daylight.horizon_colour.into(), 0.2);
         Self {
             shadow: Shadow::new(casters, daylight.sun_direction.normalize().as_vec3(), texel_m),
             contrast: Vec3::from(daylight.sun_colour) / (sky * std::f32::consts::PI),

@@ -22,8 +22,8 @@ use fighter::Squadron;
 const DAYLIGHT: Daylight = Daylight {
     sun_direction: dvec3(0.8, 0.56, -0.1),
     sun_colour: [4.3, 3.6, 2.7],
-    zenith_colour: [0.08, 0.22, 0.6],
-    horizon_colour: [0.6, 0.68, 0.8],
+    zenith_colour: [0.1, 0.25, 0.66],
+    horizon_colour: [0.42, 0.56, 0.8],
     ground_colour: [0.36, 0.24, 0.15],
     exposure: 0.7,
 };
@@ -35,7 +35,7 @@ const FORMATION: [([f64; 3], [f64; 3]); 6] = [
     ([53.0, 33.0, 16.6], [-12.0, -8.0, -40.0]),
     ([17.1, 32.6, 38.6], [-4.0, -8.0, -38.0]),
     ([52.0, 11.5, 1.2], [-10.0, -7.0, -24.0]),
-    ([10.9, 44.7, -6.6], [-8.0, -8.0, -42.0]),
+    ([6.0, 45.5, -6.0], [-8.0, -8.0, -42.0]),
     ([14.0, 6.0, 38.0], [0.0, -7.0, -18.0]),
 ];
 
@@ -53,7 +53,7 @@ pub fn scene() -> Scene {
     let cameras = vec![
         Camera::looking_at(dvec3(66.0, 24.0, 72.0), dvec3(51.7, 22.9, 51.5), 38.0),
         Camera::looking_at(dvec3(66.0, 38.0, -8.0), dvec3(47.0, 30.0, 21.0), 40.0),
-        Camera::looking_at(dvec3(72.0, 7.0, 88.0), dvec3(30.0, 20.5, 28.0), 38.0),
+        Camera::looking_at(dvec3(70.0, 5.0, 88.0), dvec3(30.0, 20.5, 28.0), 38.0),
     ];
     Scene { objects, cameras, daylight: DAYLIGHT }
 }
