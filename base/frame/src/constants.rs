@@ -17,12 +17,16 @@ constants! {
     /// The least perceptual roughness. At zero GGX is 0/0; here the peak of a sun's highlight
     /// stays within a half float, and spans more than the G-buffer's rounding of a normal.
     MIN_ROUGHNESS = 0.089;
-    /// The least cosine between the normal and the eye: a mapped normal can face away.
-    MIN_COSINE = 1e-4;
     /// Added to a squared length before its root is divided by, so that zero gives zero.
     TINY = 1e-20;
     /// The most light that a pixel holds: finite in a half float and in `Rg11b10Ufloat`.
     MAX_RADIANCE = 64000.0;
-    /// The least value that gamma encoding takes the logarithm of. It still encodes as black.
-    MIN_DISPLAYED = 1e-8;
+    /// Where the sRGB curve's straight foot meets its power law, in linear light.
+    SRGB_KNEE = 0.003_130_8;
+    /// The alpha of a colour that hides what is behind it.
+    OPAQUE = 1.0;
 }
+
+/// The clip-space corners of the triangle that a full-screen pass draws.
+pub const SCREEN_TRIANGLE: [[f32; 4]; 3] =
+    [[-1.0, -1.0, 0.0, 1.0], [3.0, -1.0, 0.0, 1.0], [-1.0, 3.0, 0.0, 1.0]];

@@ -85,7 +85,7 @@ pub const PASSES: &[Pass] = &[
     },
     Pass {
         name: "gbuffer",
-        libraries: &["material"],
+        libraries: &["direction", "material"],
         geometry: Geometry::Meshes,
         inputs: &[],
         depth: Depth::Equal(DEPTH),
@@ -93,7 +93,7 @@ pub const PASSES: &[Pass] = &[
     },
     Pass {
         name: "lighting",
-        libraries: &["screen", "brdf", "sky"],
+        libraries: &["screen", "direction", "brdf", "sky"],
         geometry: Geometry::Screen,
         inputs: &[DEPTH, BASE_COLOUR, NORMAL, MATERIAL, EMISSION],
         depth: Depth::None,

@@ -1,1 +1,120 @@
-//! An exact, tiled software rasterizer.
+//! An exact triangle pipeline. It knows no scene and no graphics API.
+//!
+//! A [`Program`] supplies the shaders, a [`State`] the fixed functions, and [`Rules`] the choices
+//! that specifications leave to a driver. There are two implementations, which give the same bits:
+//! the tiled one is fast, and the plain one, chosen by [`Simd::Scalar`], is its judge.
+
+#![forbid(unsafe_code)]
+
+mod clip;
+pub mod convert;
+mod image;
+mod interpolate;
+mod merge;
+mod plain;
+mod program;
+mod rules;
+mod state;
+mod texture;
+mod tiled;
+mod window;
+
+pub use image::{Image, MAX_SIZE};
+pub use merge::{Blend, BlendFactor, BlendOperation, ColourState};
+pub use program::{Fragment, Interface, Lane, MAX_COLOURS, MAX_VARYINGS, Program};
+pub use rules::{Planes, Rounding, Rules};
+pub use state::{Compare, Cull, DepthBias, DepthState, Rect, State, Viewport, Winding};
+pub use texture::Texture;
+use twinpass_maths::lanes::Simd;
+
+/// A list of triangles, and how to draw it.
+#[derive(Clone, Debug)]
+pub struct Draw<'a, P> {
+    /// The shaders, with whatever they read.
+    pub program: P,
+    /// Three vertex indices for each triangle.
+    pub indices: &'a [u32],
+    /// The fixed functions.
+    pub state: State,
+}
+
+/// An image that a pass draws into.
+#[derive(Debug)]
+pub struct Target<'a> {
+    /// The texels.
+    pub image: &'a mut Image,
+    /// The texel to fill it with first, or `None` to draw over what it holds.
+    pub clear: Option<[u32; 4]>,
+}
+
+/// Everything that a pass draws into, all of one size.
+#[derive(Debug, Default)]
+pub struct Targets<'a> {
+    /// A `Depth32Float` image.
+    pub depth: Option<Target<'a>>,
+    /// By location.
+    pub colours: Vec<Target<'a>>,
+}
+
+/// Draws passes on the current rayon pool, keeping its working memory from one to the next.
+pub struct Rasterizer {
+    simd: Simd,
+    rules: Rules,
+    memory: tiled::Memory,
+}
+
+impl Rasterizer {
+    /// A rasterizer that uses `simd` and follows `rules`.
+    ///
+    /// # Panics
+    /// If this CPU lacks `simd`, or `rules` ask for more than eight sub-pixel bits.
+    pub fn new(simd: Simd, rules: Rules) -> Self {
+        assert!(simd.is_available(), "this CPU has no {simd}");
+        assert!(rules.subpixel_bits <= 8, "edge functions have room for eight sub-pixel bits");
+        Self { simd, rules, memory: tiled::Memory::default() }
+    }
+
+    /// Runs one pass. Each pixel sees its triangles in the order given.
+    ///
+    /// # Panics
+    /// If the targets differ in size, or a viewport or an interface is beyond its limit.
+    pub fn draw<P: Program>(&mut self, targets: Targets, draws: &[Draw<P>]) {
+        match (self.simd, validate(&targets, draws)) {
+            (_, None) => {}
+            (Simd::Scalar, Some(size)) => plain::draw(self.rules, size, targets, draws),
+            (simd, Some(size)) => self.memory.draw(simd, self.rules, size, targets, draws),
+        }
+    }
+}
+
+/// [`Rasterizer::draw`] by the plain path, for a program that isn't worth compiling for vectors.
+pub fn draw_plainly<P: Program>(rules: Rules, targets: Targets, draws: &[Draw<P>]) {
+    if let Some(size) = validate(&targets, draws) {
+        plain::draw(rules, size, targets, draws);
+    }
+}
+
+/// The size of the targets, if there are any.
+fn validate<P: Program>(targets: &Targets, draws: &[Draw<P>]) -> Option<[u32; 2]> {
+    let mut sizes = targets.depth.iter().chain(&targets.colours).map(|it| it.image.size());
+    let size = sizes.next()?;
+    assert!(sizes.all(|other| other == size), "the targets differ in size");
+    assert!(targets.colours.len() <= MAX_COLOURS, "too many colour targets");
+    for draw in draws {
+        assert!(draw.state.viewport.is_valid(), "{:?} is out of range", draw.state.viewport);
+        assert!(draw.program.interface().varyings() <= MAX_VARYINGS, "too many varyings");
+    }
+    Some(size)
+}
+
+/// Evaluates an expression in a function of its own, with the instruction set of the lane type.
+/// Without these seams a kernel becomes one function so large that it takes minutes to compile.
+macro_rules! outlined {
+    ($lanes:ty, $body:expr) => {
+        <$lanes as twinpass_maths::lanes::Packed>::outlined(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+use outlined;

@@ -1,0 +1,18 @@
+// From linear HDR to a picture: exposure, a filmic curve, then gamma.
+
+// Narkowicz's rational fit of the ACES curve.
+fn filmic(x: f32) -> f32 {
+    return saturate(x * (x * 2.51 + 0.03) / (x * (x * 2.43 + 0.59) + 0.14));
+}
+
+// The sRGB curve. It is encoded here since drivers' sRGB targets round each in its own way.
+fn gamma(linear: f32) -> f32 {
+    return min(linear * 12.92, pow(max(linear, SRGB_KNEE), 1.0 / 2.4) * 1.055 - 0.055);
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4f) -> Targets {
+    let exposed = textureLoad(lighting_hdr, vec2u(position.xy), 0).rgb * view.exposure;
+    let shown = vec3(gamma(filmic(exposed.r)), gamma(filmic(exposed.g)), gamma(filmic(exposed.b)));
+    return Targets(vec4(shown, OPAQUE));
+}

@@ -1,0 +1,127 @@
+//! The WGSL files: built in, or read from a folder; and each pass's module made from them.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::error::Error as _;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use twinpass_frame::passes::Pass;
+
+use crate::{Error, Hook, interface};
+
+/// The most that one file may hold.
+const MAX_BYTES: u64 = 1 << 20;
+
+macro_rules! built_in {
+    ($($stem:literal)*) => { [$(($stem, include_str!(concat!("../shaders/", $stem, ".wgsl")))),*] };
+}
+
+const BUILT_IN: [(&str, &str); 9] = built_in!("brdf" "direction" "gbuffer" "lighting" "material" "prepass" "screen" "sky" "tonemap");
+
+/// The renderer's WGSL. The default is what was in `gpu/shaders` when it was built.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shaders {
+    folder: PathBuf,
+    sources: BTreeMap<&'static str, Cow<'static, str>>,
+}
+
+impl Default for Shaders {
+    fn default() -> Self {
+        let sources = BUILT_IN.map(|(stem, source)| (stem, source.into())).into();
+        Self { folder: "gpu/shaders".into(), sources }
+    }
+}
+
+impl Shaders {
+    /// Reads a copy of `gpu/shaders`.
+    ///
+    /// # Errors
+    /// If a file is missing, is above 1 MiB, or is neither UTF-8 nor marked as UTF-16.
+    pub fn read(folder: &Path) -> Result<Self, Error> {
+        let mut shaders = Self { folder: folder.into(), sources: BTreeMap::new() };
+        for (stem, _) in BUILT_IN {
+            let path = shaders.path(stem);
+            let source = read_text(&path).map_err(|cause| Error::Unreadable { path, cause })?;
+            shaders.sources.insert(stem, source.into());
+        }
+        Ok(shaders)
+    }
+
+    /// Each file's stem and text.
+    pub fn files(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.sources.iter().map(|(&stem, source)| (stem, &**source))
+    }
+
+    /// The text of the file with this stem, to edit.
+    pub fn file_mut(&mut self, stem: &str) -> Option<&mut String> {
+        self.sources.get_mut(stem).map(Cow::to_mut)
+    }
+
+    /// Where the file with this stem came from.
+    pub fn path(&self, stem: &str) -> PathBuf {
+        self.folder.join(stem).with_extension("wgsl")
+    }
+
+    /// The pass's own file, its libraries and its prelude, compiled and put through `hook`.
+    ///
+    /// # Errors
+    /// If they aren't valid WGSL, or `hook` refuses them.
+    pub fn compile(&self, pass: &Pass, hook: &dyn Hook) -> Result<naga::Module, Error> {
+        let stems = || [pass.name].into_iter().chain(pass.libraries.iter().copied());
+        let mut source: String = stems().flat_map(|stem| [&self.sources[stem], "\n"]).collect();
+        source += &interface::prelude(pass);
+
+        let at = |span: Option<naga::Span>, message: String| {
+            let mut offset = span.and_then(|it| it.to_range()).map_or(usize::MAX, |it| it.start);
+            for stem in stems() {
+                let text = &self.sources[stem];
+                if offset <= text.len() {
+                    let at = naga::Span::new(offset as u32, offset as u32).location(text);
+                    let place = format!(
+                        "{}:{}:{}",
+                        self.path(stem).display(),
+                        at.line_number,
+                        at.line_position
+                    );
+                    return Error::Shader { place, message };
+                }
+                offset -= text.len() + 1;
+            }
+            Error::Shader { place: self.path(pass.name).display().to_string(), message }
+        };
+        let module = naga::front::wgsl::parse_str(&source).map_err(|error| {
+            at(error.labels().next().map(|(span, _)| span), error.message().to_owned())
+        })?;
+        let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default());
+        validator.validate(&module).map_err(|error| {
+            let causes = std::iter::successors(error.source(), |&cause| cause.source());
+            let message = causes.fold(error.to_string(), |text, cause| format!("{text}: {cause}"));
+            at(error.spans().last().map(|&(span, _)| span), message)
+        })?;
+        hook.shader(module, &interface::srgb_textures(pass))
+            .map_err(|(span, message)| at(Some(span), message))
+    }
+}
+
+/// Reads text as editors save it: UTF-8 with or without a byte order mark, or UTF-16 with one.
+fn read_text(path: &Path) -> io::Result<String> {
+    let invalid = |message| io::Error::new(io::ErrorKind::InvalidData, message);
+    if !path.metadata()?.is_file() {
+        return Err(invalid("it is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    if std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(invalid("it is larger than the limit of 1 MiB"));
+    }
+    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
+    };
+    let text = match &bytes[..] {
+        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
+    };
+    text.ok_or_else(|| invalid("it is not UTF-8 text"))
+}

@@ -1,0 +1,195 @@
+//! A real driver: finding one, catching its errors, and reading its textures back.
+
+mod probe;
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use twinpass_maths::format::Format;
+use wgpu::DeviceType;
+
+use crate::Error;
+use crate::judge::Profile;
+use crate::picture::Picture;
+
+/// What to tell someone who has no driver.
+pub(crate) const HOW_TO_GET_LAVAPIPE: &str = "To get lavapipe, which needs no GPU: `apt install \
+    mesa-vulkan-drivers` on Debian or Ubuntu, `dnf install mesa-vulkan-drivers` on Fedora, or \
+    `mesa-lavapipe` from conda-forge.";
+
+pub(crate) struct Driver {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub name: String,
+    /// Whether its rules are the default ones, so that a pinned renderer must match bit for bit.
+    pub is_lavapipe: bool,
+    /// The first thing that went wrong since the last [`finish`](Self::finish).
+    complaint: Arc<Mutex<Option<String>>>,
+    profile: OnceLock<Profile>,
+}
+
+/// Every adapter, the best first.
+pub(crate) fn adapters() -> Vec<wgpu::Adapter> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends: wgpu::Backends::PRIMARY,
+        flags: wgpu::InstanceFlags::empty(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 4 - u8::from(is_lavapipe(adapter)),
+    });
+    adapters
+}
+
+fn is_lavapipe(adapter: &wgpu::Adapter) -> bool {
+    adapter.get_info().name.starts_with("llvmpipe")
+}
+
+/// An adapter's name and version. lavapipe calls itself llvmpipe, and answers to both.
+pub(crate) fn name(adapter: &wgpu::Adapter) -> String {
+    let wgpu::AdapterInfo { name, driver_info, .. } = adapter.get_info();
+    let version = driver_info.split(" (").next().unwrap_or_default();
+    let prefix = if is_lavapipe(adapter) { "lavapipe: " } else { "" };
+    format!("{prefix}{name}, {version}").trim_end_matches([',', ' ']).into()
+}
+
+impl Driver {
+    /// The best adapter whose name holds `part`, in any letter case.
+    pub fn named(part: &str) -> Result<Self, Error> {
+        let adapters = adapters();
+        let matches = |it: &&wgpu::Adapter| name(it).to_lowercase().contains(&part.to_lowercase());
+        adapters.iter().find(matches).map(Self::open).unwrap_or_else(|| {
+            let names: Vec<_> = adapters.iter().map(name).collect();
+            let present = match names[..] {
+                [] => format!("there is none at all. {HOW_TO_GET_LAVAPIPE}"),
+                _ => format!("there is {}", names.join("; ")),
+            };
+            Err(Error::Usage(format!("no adapter has `{part}` in its name: {present}")))
+        })
+    }
+
+    /// The best adapter, if there is any.
+    pub fn best() -> Result<Option<Self>, Error> {
+        adapters().first().map(Self::open).transpose()
+    }
+
+    fn open(adapter: &wgpu::Adapter) -> Result<Self, Error> {
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::RG11B10UFLOAT_RENDERABLE,
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
+                Error::Driver { adapter: name(adapter), message: error.to_string() }
+            })?;
+
+        let complaint = Arc::new(Mutex::new(None));
+        let record = |complaint: Arc<Mutex<Option<String>>>| {
+            move |message| {
+                _ = complaint.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message)
+            }
+        };
+        let (on_error, on_loss) = (record(complaint.clone()), record(complaint.clone()));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| on_error(error.to_string())));
+        device.set_device_lost_callback(move |_, message| {
+            on_loss(format!("the device was lost: {message}"))
+        });
+        let (name, is_lavapipe) = (name(adapter), is_lavapipe(adapter));
+        Ok(Self { device, queue, name, is_lavapipe, complaint, profile: OnceLock::new() })
+    }
+
+    /// Waits for all submitted work.
+    pub fn finish(&self) -> Result<(), Error> {
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        let complaint = self.complaint.lock().unwrap_or_else(PoisonError::into_inner).take();
+        match complaint.or(waited.err().map(|error| error.to_string())) {
+            Some(message) => Err(self.error(message.trim())),
+            None => Ok(()),
+        }
+    }
+
+    fn error(&self, message: impl ToString) -> Error {
+        Error::Driver { adapter: self.name.clone(), message: message.to_string() }
+    }
+
+    /// How it snaps, interpolates and stores. The probe runs once.
+    pub fn profile(&self) -> Result<Profile, Error> {
+        match self.profile.get() {
+            Some(&profile) => Ok(profile),
+            None => probe::profile(self).map(|profile| *self.profile.get_or_init(|| profile)),
+        }
+    }
+
+    /// A texture that can be drawn into and read back.
+    pub fn target(
+        &self,
+        format: wgpu::TextureFormat,
+        [width, height]: [u32; 2],
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("target"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+
+    /// The texels of `texture`, which has this format, once all submitted work is done.
+    pub fn read(&self, texture: &wgpu::Texture, format: Format) -> Result<Picture, Error> {
+        let (width, height, bytes) = (texture.width(), texture.height(), format.bytes());
+        let stride = (width * bytes as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        // In bands, so that the largest picture fits the smallest limit on a buffer.
+        let band = ((64 << 20) / stride).min(height);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("read-back"),
+            size: u64::from(stride * band),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let mut words = Vec::with_capacity(width as usize * height as usize * format.words());
+        for top in (0..height).step_by(band as usize) {
+            let extent =
+                wgpu::Extent3d { width, height: band.min(height - top), depth_or_array_layers: 1 };
+            let source = wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
+                ..texture.as_image_copy()
+            };
+            let layout =
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            encoder.copy_texture_to_buffer(
+                source,
+                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+                extent,
+            );
+            self.queue.submit([encoder.finish()]);
+            buffer.map_async(wgpu::MapMode::Read, .., drop);
+            self.finish()?;
+
+            let mapped = buffer.get_mapped_range(..).map_err(|error| self.error(error))?;
+            for row in mapped.chunks(stride as usize).take(extent.height as usize) {
+                let row = &row[..width as usize * bytes];
+                match bytes {
+                    1 => words.extend(row.iter().map(|&byte| u32::from(byte))),
+                    2 => words.extend(
+                        row.as_chunks().0.iter().map(|&it| u32::from(u16::from_le_bytes(it))),
+                    ),
+                    _ => words.extend(row.as_chunks().0.iter().map(|&it| u32::from_le_bytes(it))),
+                }
+            }
+            drop(mapped);
+            buffer.unmap();
+        }
+        Ok(Picture { format, size: [width, height], words })
+    }
+}

@@ -1,0 +1,58 @@
+//! Writing files so that nothing is lost.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::Error;
+
+/// Replaces the file at `path`, whole or not at all, making its folder if need be.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let attempt = || -> io::Result<()> {
+        // A pipe or a device, such as /dev/stdout, is written to and must not be replaced.
+        if path.metadata().is_ok_and(|it| !it.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        // Through a symbolic link, it is the file that changes.
+        let path = path.canonicalize().unwrap_or_else(|_| path.into());
+        let folder =
+            path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut file = builder.tempfile_in(folder).map_err(|error| error.kind())?;
+        file.write_all(bytes)?;
+        file.persist(&path)?;
+        Ok(())
+    };
+    attempt().map_err(|cause| Error::file(path, format!("cannot write it: {cause}")))
+}
+
+/// `name` as one harmless component of a path.
+pub(crate) fn component(name: &str) -> String {
+    let plain = |it: char| if it.is_alphanumeric() || "-_.".contains(it) { it } else { '_' };
+    let name: String = name.chars().map(plain).take(48).collect();
+    if name.starts_with('.') || name.is_empty() { format!("_{name}") } else { name }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new folder/é.txt");
+        write(&path, b"first").unwrap();
+        write(&path, b"second").unwrap();
+        let error = write(&path.join("inside a file"), b"third").unwrap_err();
+        assert!(error.to_string().contains("inside a file"), "{error}");
+        assert_eq!(std::fs::read(&path).unwrap(), b"second");
+        assert_eq!(path.parent().unwrap().read_dir().unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_name_cannot_leave_its_folder() {
+        assert_eq!(component("../a b/Ü.glb"), "_.._a_b_Ü.glb");
+    }
+}

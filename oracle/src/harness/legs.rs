@@ -1,0 +1,112 @@
+//! The ways that one frame is run.
+
+use std::convert::Infallible;
+
+use twinpass_frame::Frame;
+use twinpass_frame::passes::{FINAL, Formats, PASSES};
+use twinpass_gpu::{Hook, Options, Renderer, Shaders, Shipped, texture_format};
+use twinpass_passes::Reference;
+use twinpass_raster::Rules;
+
+use super::capture::Capture;
+use super::pinning::Pinning;
+use super::{Simd, named};
+use crate::Error;
+use crate::driver::{Driver, HOW_TO_GET_LAVAPIPE};
+use crate::picture::Picture;
+
+/// One way to run a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Leg {
+    /// Each pass written in Rust, on our rasterizer.
+    Reference,
+    /// The wgpu renderer on a driver, with its arithmetic pinned.
+    Pinned,
+    /// The wgpu renderer on a driver, with its shaders untouched.
+    Shipped,
+}
+
+named!(Leg, "leg");
+
+impl Leg {
+    /// Every leg, in the order that they run.
+    pub const ALL: &[Self] = &[Self::Reference, Self::Pinned, Self::Shipped];
+
+    /// Its name on the command line and in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reference => "reference",
+            Self::Pinned => "pinned",
+            Self::Shipped => "shipped",
+        }
+    }
+
+    fn hook(self) -> Box<dyn Hook> {
+        if self == Self::Pinned { Box::new(Pinning) } else { Box::new(Shipped) }
+    }
+}
+
+/// Each leg's renderer. They last from scene to scene, since pipelines are slow to make.
+pub(super) struct Legs {
+    pub reference: Reference,
+    driver: Option<Driver>,
+    shaders: Shaders,
+    renderers: Vec<(Leg, Renderer)>,
+}
+
+impl Legs {
+    pub fn new(simd: Simd, driver: Option<Driver>, shaders: Shaders) -> Result<Self, Error> {
+        // A mistake in a shader is reported even where no leg would run it.
+        for pass in PASSES {
+            shaders.compile(pass, &Shipped).map_err(Error::input)?;
+        }
+        let reference = Reference::new(simd, Rules::default(), Formats::Listed);
+        Ok(Self { reference, driver, shaders, renderers: Vec::new() })
+    }
+
+    pub fn driver(&self) -> Option<&Driver> {
+        self.driver.as_ref()
+    }
+
+    pub fn can_run(&self, leg: Leg) -> bool {
+        leg == Leg::Reference || self.driver.is_some()
+    }
+
+    /// The driver and the renderer of a leg other than the reference.
+    pub fn renderer(&mut self, leg: Leg) -> Result<(&Driver, &mut Renderer), Error> {
+        let missing =
+            || Error::Usage(format!("the {leg} leg needs a driver. {HOW_TO_GET_LAVAPIPE}"));
+        let driver = self.driver.as_ref().ok_or_else(missing)?;
+        let place = self.renderers.iter().position(|(made, _)| *made == leg);
+        if place.is_none() {
+            let options =
+                Options { shaders: self.shaders.clone(), hook: leg.hook(), ..Options::default() };
+            let renderer =
+                Renderer::new(&driver.device, &driver.queue, options).map_err(Error::input)?;
+            self.renderers.push((leg, renderer));
+        }
+        let place = place.unwrap_or(self.renderers.len() - 1);
+        Ok((driver, &mut self.renderers[place].1))
+    }
+
+    pub fn capture(&mut self, leg: Leg, frame: &Frame) -> Result<Capture, Error> {
+        if leg == Leg::Reference {
+            self.reference.render(frame);
+            let Ok(capture) = Capture::try_from_fn(|it| {
+                Ok::<_, Infallible>(Picture::from(self.reference.image(it)))
+            });
+            return Ok(capture);
+        }
+        let (driver, renderer) = self.renderer(leg)?;
+        let target = driver.target(texture_format(FINAL.format), frame.size);
+        renderer.render(frame, &target).map_err(Error::input)?;
+        driver.finish()?;
+        Capture::try_from_fn(|it| {
+            driver.read(
+                renderer.attachment(it).unwrap_or(target.texture()),
+                renderer.formats().of(it),
+            )
+        })
+    }
+}

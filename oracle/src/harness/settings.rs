@@ -1,0 +1,124 @@
+//! What a run can be asked to do differently.
+
+use std::path::{Path, PathBuf};
+
+use twinpass_raster::MAX_SIZE;
+
+use super::{Fault, Simd};
+use crate::Error;
+
+/// The size at which goldens are kept.
+pub(super) const GOLDEN_SIZE: [u32; 2] = [640, 360];
+
+/// How to run. Threads come from the current rayon pool.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The driver for the pinned and shipped legs.
+    pub adapter: Adapter,
+    /// The width and height, each from 1 to 8192. By default, 640×360, or 3840×2160 for a benchmark.
+    pub size: Option<[u32; 2]>,
+    /// One of a target's views, counting from zero, in place of all of them.
+    pub view: Option<usize>,
+    /// The instruction set of the reference.
+    pub simd: Simd,
+    /// A copy of `gpu/shaders` to use in place of the built-in one.
+    pub shaders: Option<PathBuf>,
+    /// A fault to plant.
+    pub fault: Option<Fault>,
+    /// The folder of goldens. By default, the checkout's.
+    pub goldens: PathBuf,
+    /// The folder for the cache and for pictures of failures. By default, `target/twinpass`.
+    pub work: PathBuf,
+}
+
+/// Which driver to use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Adapter {
+    /// The best one present, if any.
+    Best,
+    /// The best one with this in its name, which must be present.
+    Named(String),
+    /// None: the legs that need one are skipped.
+    None,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let here = std::env::current_dir().unwrap_or_default();
+        let is_checkout =
+            |path: &&Path| ["gpu/shaders", "xtask"].iter().all(|it| path.join(it).is_dir());
+        let around = here.ancestors().find(is_checkout);
+        // An installed program may still have the checkout that it was built from.
+        let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).parent().filter(is_checkout);
+        let relative = |root: &Path| root.strip_prefix(&here).unwrap_or(root).to_owned();
+        Self {
+            adapter: Adapter::Best,
+            size: None,
+            view: None,
+            simd: Simd::best(),
+            shaders: None,
+            fault: None,
+            goldens: relative(around.or(built_in).unwrap_or(&here)).join("goldens"),
+            work: relative(around.unwrap_or(&here)).join("target").join("twinpass"),
+        }
+    }
+}
+
+impl Settings {
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        match self.size {
+            Some([width, height])
+                if ![width, height].iter().all(|it| (1..=MAX_SIZE).contains(it)) =>
+            {
+                Err(Error::Usage(format!(
+                    "the size is {width}x{height}; each side must be from 1 to {MAX_SIZE}"
+                )))
+            }
+            _ if !self.simd.is_available() => {
+                Err(Error::Usage(format!("this CPU has no {}", self.simd)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn size(&self) -> [u32; 2] {
+        self.size.unwrap_or(GOLDEN_SIZE)
+    }
+
+    /// The command that repeats a target or one view of it, ready to paste into a shell.
+    pub(super) fn rerun(&self, target: &str, view: Option<usize>) -> String {
+        let through_cargo = std::env::var_os("CARGO_PKG_NAME")
+            .is_some_and(|it| it.to_string_lossy().starts_with("twinpass"));
+        let mut command =
+            String::from(if through_cargo { "cargo xtask verify" } else { "twinpass verify" });
+        let (usual, text) = (Self::default(), |path: &Path| path.to_string_lossy().into_owned());
+        let options = [
+            ("", Some(if target.starts_with('-') { format!("./{target}") } else { target.into() })),
+            (" --view", view.map(|view| view.to_string())),
+            (" --size", self.size.map(|[width, height]| format!("{width}x{height}"))),
+            (" --simd", (self.simd != usual.simd).then(|| self.simd.to_string())),
+            (" --shaders", self.shaders.as_deref().map(text)),
+            (" --goldens", (self.goldens != usual.goldens).then(|| text(&self.goldens))),
+            (" --fault", self.fault.map(|fault| fault.to_string())),
+            (
+                " --adapter",
+                match &self.adapter {
+                    Adapter::Best => None,
+                    Adapter::Named(part) => Some(part.clone()),
+                    Adapter::None => Some("none".into()),
+                },
+            ),
+        ];
+        for (flag, value) in options {
+            let Some(value) = value else { continue };
+            let is_plain =
+                value.chars().all(|it| it.is_ascii_alphanumeric() || "-_./".contains(it));
+            let value =
+                if is_plain { value } else { format!("'{}'", value.replace('\'', r"'\''")) };
+            command += &format!("{flag} {value}");
+        }
+        command
+    }
+}

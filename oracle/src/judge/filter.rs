@@ -1,0 +1,164 @@
+//! Everything that a driver's texture unit may return for an uncertain coordinate.
+
+use std::f64::consts::SQRT_2;
+
+use twinpass_maths::format::Encoding;
+use twinpass_maths::lanes::{Bits, each};
+use twinpass_maths::sampling::{Filter, Sampler, Wrap};
+use twinpass_raster::{Texture, convert};
+
+use super::span::Span;
+
+/// Weights have eight bits, in Direct3D and on every Vulkan driver that we know.
+const WEIGHT_STEP: f64 = 1.0 / 256.0;
+/// Coordinates may be 16-bit fractions of the texture, as SwiftShader's are.
+const COORDINATE_STEP: f64 = 1.0 / 65536.0;
+/// Vulkan allows four bits of level, and a piecewise linear logarithm is off by up to 0.09.
+const LEVEL_ERROR: f64 = 1.0 / 16.0 + 0.09;
+/// Trilinear filtering in 8-bit fixed point blends three times, and may drop a step each time.
+const BLEND_ERROR: f64 = 3.0 / 255.0;
+/// Direct3D allows sRGB decoding half a step; lavapipe's is off by up to 0.3.
+const SRGB_ERROR: f64 = 0.5 / 255.0;
+/// A footprint wider than this many texels is not searched, and may be any colour.
+const MAX_FOOTPRINT: f64 = 16.0;
+
+type Colour = [Span; 4];
+
+/// Bounds a sample at `uv`, whose coordinates each change by `changes` across and down.
+pub(super) fn bounds(
+    texture: &Texture,
+    sampler: Sampler,
+    uv: [Span; 2],
+    changes: [[Span; 2]; 2],
+) -> Colour {
+    let lod = level_of_detail(texture, changes);
+    let magnified = (lod.low <= 0.0).then_some((sampler.magnify, Span::point(0)));
+    let minified = (lod.high > 0.0).then_some((sampler.minify, lod));
+    let mut taps = Taps { texture, wrap: sampler.wrap, uv, seen: None };
+    let filtered = magnified
+        .into_iter()
+        .chain(minified)
+        .map(|(filter, lod)| taps.mips(filter, sampler.mips, lod));
+    let (filtered, seen) = (filtered.reduce(hull), taps.seen);
+    let (Some(filtered), Some(seen)) = (filtered, seen) else { return [Span::ANY; 4] };
+
+    // However coarse the arithmetic, a blend stays among the texels that went into it.
+    each(|part| match texture.format().channels().get(part).map(|channel| channel.encoding) {
+        Some(Encoding::Srgb8) => filtered[part].widened(SRGB_ERROR).clamped(0.0, 1.0),
+        Some(Encoding::Unorm8) => filtered[part]
+            .widened(BLEND_ERROR)
+            .clamped(seen[part].low, seen[part].high)
+            .widened(COORDINATE_STEP),
+        _ => filtered[part].widened(seen[part].radius() * WEIGHT_STEP).rounded(8.0),
+    })
+}
+
+/// Vulkan lets a pixel's length in texels be anything from its longer component to √2 times their sum.
+fn level_of_detail(texture: &Texture, [u, v]: [[Span; 2]; 2]) -> Span {
+    let [width, height] = texture.level_size(0).map(f64::from);
+    let [across, down] = [0, 1].map(|axis| {
+        let (u, v) = (u[axis].abs() * width, v[axis].abs() * height);
+        Span::new(u.low.max(v.low), SQRT_2 * (u.high + v.high))
+    });
+    Span::new(across.low.max(down.low), across.high.max(down.high))
+        .map(libm::log2)
+        .widened(LEVEL_ERROR)
+}
+
+fn hull(a: Colour, b: Colour) -> Colour {
+    each(|part| a[part].hull(b[part]))
+}
+
+fn blend(a: Colour, b: Colour, weight: f64) -> Colour {
+    each(|part| a[part] * (1.0 - weight) + b[part] * weight)
+}
+
+/// The ends of `span` and the integers between. A piecewise linear function peaks at one of these.
+fn corners(span: Span) -> impl Iterator<Item = f64> + Clone {
+    let between = (span.low.floor() as i64 + 1..span.high.ceil() as i64).map(|whole| whole as f64);
+    [span.low, span.high].into_iter().chain(between)
+}
+
+struct Taps<'a> {
+    texture: &'a Texture<'a>,
+    wrap: [Wrap; 2],
+    uv: [Span; 2],
+    /// The range of every texel read.
+    seen: Option<Colour>,
+}
+
+impl Taps<'_> {
+    fn mips(&mut self, filter: Filter, mips: Option<Filter>, lod: Span) -> Colour {
+        let lod = lod
+            .clamped(0.0, if mips.is_some() { f64::from(self.texture.levels() - 1) } else { 0.0 });
+        let lod = if mips == Some(Filter::Linear) { lod } else { lod.map(f64::round) };
+        let first = lod.low.floor();
+        let levels: Vec<_> =
+            (first as u32..=lod.high.ceil() as u32).map(|it| self.level(filter, it)).collect();
+        let at = |lod: f64| {
+            blend(
+                levels[(lod.floor() - first) as usize],
+                levels[(lod.ceil() - first) as usize],
+                lod - lod.floor(),
+            )
+        };
+        corners(lod).map(at).reduce(hull).expect("a span has ends")
+    }
+
+    fn level(&mut self, filter: Filter, level: u32) -> Colour {
+        let size = self.texture.level_size(level);
+        let [x, y] = [0, 1].map(|axis| {
+            let texels =
+                self.uv[axis].rounded(2.0).widened(COORDINATE_STEP) * f64::from(size[axis]);
+            // On a level one texel wide, every coordinate reads the same.
+            let texels =
+                if size[axis] == 1 { Span::point(0.5) } else { texels.widened(WEIGHT_STEP) };
+            if filter == Filter::Linear {
+                texels - Span::point(0.5)
+            } else {
+                texels.map(f64::floor)
+            }
+        });
+        if !(x.high - x.low < MAX_FOOTPRINT && y.high - y.low < MAX_FOOTPRINT) {
+            let is_normalised = matches!(
+                self.texture.format().channels()[0].encoding,
+                Encoding::Unorm8 | Encoding::Srgb8
+            );
+            return self.saw([if is_normalised { Span::new(0.0, 1.0) } else { Span::ANY }; 4]);
+        }
+        let points = corners(y).flat_map(|y| corners(x).map(move |x| (x, y)));
+        let bilinear = |(x, y): (f64, f64)| {
+            let [upper, lower] = [y.floor(), y.ceil()].map(|row| {
+                blend(
+                    self.texel([x.floor(), row], level),
+                    self.texel([x.ceil(), row], level),
+                    x - x.floor(),
+                )
+            });
+            blend(upper, lower, y - y.floor())
+        };
+        points.map(bilinear).reduce(hull).expect("a span has ends")
+    }
+
+    fn texel(&mut self, place: [f64; 2], level: u32) -> Colour {
+        let size = self.texture.level_size(level);
+        let place = [0, 1].map(|axis| {
+            let (index, size) = (place[axis] as i64, i64::from(size[axis]));
+            let wrapped = match self.wrap[axis] {
+                Wrap::Repeat => index.rem_euclid(size),
+                Wrap::Mirror => {
+                    index.rem_euclid(2 * size).min(2 * size - 1 - index.rem_euclid(2 * size))
+                }
+                Wrap::Clamp => index.clamp(0, size - 1),
+            };
+            wrapped as u32
+        });
+        let words = self.texture.texel(place, level).map(Bits);
+        self.saw(convert::decode::<f32>(self.texture.format(), words).to_array().map(Span::point))
+    }
+
+    fn saw(&mut self, colour: Colour) -> Colour {
+        self.seen = Some(self.seen.map_or(colour, |seen| hull(seen, colour)));
+        colour
+    }
+}

@@ -1,0 +1,289 @@
+//! The lane type that turns a twin into its own error analysis.
+//!
+//! Each operation holds every result that WGSL allows a driver, given any of its inputs. The lanes
+//! are one quad, of which one is being judged. When a comparison could go either way there, the
+//! twin is run once for each way: see [`branches`].
+
+use std::cell::Cell;
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+use twinpass_maths::lanes::{Bits, Mask, Real, each};
+use twinpass_maths::sampling::Sampler;
+use twinpass_maths::vector::{Vec2, Vec4};
+use twinpass_raster::{Image, Lane, Texture, convert};
+
+use super::filter;
+use super::span::{Span, ULP};
+
+/// After this many open comparisons, both outcomes are merged, which is looser but as sound.
+const MAX_FORKS: u32 = 6;
+
+/// One way through a twin.
+#[derive(Clone, Copy)]
+struct Path {
+    /// The judged lane.
+    lane: usize,
+    /// The outcome of each open comparison, the first lowest.
+    outcomes: u32,
+    forks: u32,
+}
+
+thread_local! {
+    /// The path being walked. Operators take no context, so it has to be ambient.
+    static PATH: Cell<Option<Path>> = const { Cell::new(None) };
+}
+
+/// The results of `twin` along every path that this lane of a quad could take.
+pub(super) fn branches<T>(lane: usize, mut twin: impl FnMut() -> T) -> Vec<T> {
+    let (mut results, mut pending) = (Vec::new(), vec![(0, 0)]);
+    while let Some((outcomes, decided)) = pending.pop() {
+        PATH.set(Some(Path { lane, outcomes, forks: 0 }));
+        results.push(twin());
+        let forks = PATH.take().map_or(0, |path| path.forks);
+        pending.extend((decided..forks).map(|fork| (outcomes | 1 << fork, fork + 1)));
+    }
+    results
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Interval(pub [Span; 4]);
+
+/// For each lane, whether it may be false and whether it may be true.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Maybe(pub [[bool; 2]; 4]);
+
+impl Interval {
+    fn map(self, operation: impl Fn(Span) -> Span) -> Self {
+        Self(self.0.map(operation))
+    }
+
+    fn zip(self, other: Self, operation: impl Fn(Span, Span) -> Span) -> Self {
+        Self(each(|lane| operation(self.0[lane], other.0[lane])))
+    }
+
+    fn compare(self, other: Self, outcomes: impl Fn(Span, Span) -> [bool; 2]) -> Maybe {
+        let mut maybe = Maybe(each(|lane| outcomes(self.0[lane], other.0[lane])));
+        if let Some(path) =
+            PATH.get().filter(|it| maybe.0[it.lane] == [true; 2] && it.forks < MAX_FORKS)
+        {
+            let outcome = path.outcomes >> path.forks & 1 != 0;
+            maybe.0[path.lane] = [!outcome, outcome];
+            PATH.set(Some(Path { forks: path.forks + 1, ..path }));
+        }
+        maybe
+    }
+}
+
+/// A result as an `f32` may hold it: flushed to zero if tiny, and anything once it overflows.
+fn representable(span: Span) -> Span {
+    let (least, most) = (f64::from(f32::MIN_POSITIVE), f64::from(f32::MAX));
+    match span.abs() {
+        size if size.high > most => Span::ANY,
+        size if size.low < least => span.hull(Span::point(0)),
+        _ => span,
+    }
+}
+
+/// A driver may regroup a sum, so its error is in proportion to its terms, not to its result.
+fn sum(a: Span, b: Span) -> Span {
+    (a + b).widened((a.magnitude() + b.magnitude()) * ULP)
+}
+
+macro_rules! operators {
+    ($($operator:ident $method:ident $bound:expr;)*) => {$(
+        impl $operator for Interval {
+            type Output = Self;
+            #[inline(never)]
+            fn $method(self, other: Self) -> Self {
+                let bound: fn(Span, Span) -> Span = $bound;
+                self.zip(other, |a, b| representable(bound(a, b)))
+            }
+        }
+        impl $operator<f32> for Interval {
+            type Output = Self;
+            fn $method(self, other: f32) -> Self {
+                self.$method(Self::splat(other))
+            }
+        }
+    )*};
+}
+
+operators! {
+    Add add sum;
+    Sub sub |a, b| sum(a, -b);
+    Mul mul |a, b| (a * b).rounded(1.0);
+    Div div |a, b| (a / b).rounded(2.5);
+}
+
+impl Neg for Interval {
+    type Output = Self;
+    fn neg(self) -> Self {
+        self.map(Neg::neg)
+    }
+}
+
+impl Real for Interval {
+    type Mask = Maybe;
+
+    fn splat(value: f32) -> Self {
+        Self([Span::point(value); 4])
+    }
+
+    /// WGSL allows `1 / inverseSqrt(x)`.
+    fn sqrt(self) -> Self {
+        self.map(|x| x.map(f64::sqrt).rounded(4.5))
+    }
+
+    fn abs(self) -> Self {
+        self.map(Span::abs)
+    }
+
+    fn floor(self) -> Self {
+        self.map(|x| x.map(f64::floor))
+    }
+
+    fn exp2(self) -> Self {
+        self.map(|x| representable(x.map(libm::exp2).rounded(3.0 + 2.0 * x.magnitude())))
+    }
+
+    fn log2(self) -> Self {
+        self.map(|x| x.map(libm::log2).rounded(3.0).widened(4.0 * ULP))
+    }
+
+    fn lt(self, other: Self) -> Maybe {
+        self.compare(other, |a, b| [a.high >= b.low, a.low < b.high])
+    }
+
+    fn le(self, other: Self) -> Maybe {
+        self.compare(other, |a, b| [a.high > b.low, a.low <= b.high])
+    }
+
+    fn eq(self, other: Self) -> Maybe {
+        self.compare(other, |a, b| [a != b || a.low < a.high, a.low <= b.high && b.low <= a.high])
+    }
+
+    fn select(mask: Maybe, yes: Self, no: Self) -> Self {
+        Self(each(|lane| match mask.0[lane] {
+            [false, _] => yes.0[lane],
+            [true, false] => no.0[lane],
+            [true, true] => yes.0[lane].hull(no.0[lane]),
+        }))
+    }
+
+    // These two are continuous, so they need no fork.
+
+    fn min(self, other: Self) -> Self {
+        self.zip(other, |a, b| Span::new(a.low.min(b.low), a.high.min(b.high)))
+    }
+
+    fn max(self, other: Self) -> Self {
+        -(-self).min(-other)
+    }
+}
+
+impl Not for Maybe {
+    type Output = Self;
+    fn not(self) -> Self {
+        Self(self.0.map(|[no, yes]| [yes, no]))
+    }
+}
+
+impl BitAnd for Maybe {
+    type Output = Self;
+    fn bitand(self, other: Self) -> Self {
+        Self(each(|lane| {
+            [self.0[lane][0] || other.0[lane][0], self.0[lane][1] && other.0[lane][1]]
+        }))
+    }
+}
+
+impl BitOr for Maybe {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        !(!self & !other)
+    }
+}
+
+impl Mask for Maybe {
+    fn splat(value: bool) -> Self {
+        Self([[!value, value]; 4])
+    }
+
+    fn any(self) -> bool {
+        self.0.iter().any(|&[_, yes]| yes)
+    }
+}
+
+impl Lane for Interval {
+    type Vertex = [u32; 4];
+    type Pixel = [[u32; 2]; 4];
+
+    fn fetch<const N: usize>(buffer: &[[f32; N]], vertex: [u32; 4]) -> [Self; N] {
+        let records = vertex.map(|index| buffer.get(index as usize).unwrap_or(&[0.0; N]));
+        each(|part| Self(records.map(|record| Span::point(record[part]))))
+    }
+
+    fn texel(image: &Image, pixel: Self::Pixel) -> Vec4<Self> {
+        let texels = pixel
+            .map(|it| convert::decode::<f32>(image.format(), image.texel(it).map(Bits)).to_array());
+        // A driver may divide a normalised integer, or multiply it.
+        each::<_, 4>(|part| Self(texels.map(|texel| Span::point(texel[part]).rounded(1.0)))).into()
+    }
+
+    /// Only the judged lane is bounded. A neighbour's sample matters only to a dependent read.
+    fn sample(texture: &Texture, sampler: Sampler, uv: Vec2<Self>) -> Vec4<Self> {
+        let mut colour = [Self([Span::ANY; 4]); 4];
+        if let Some(Path { lane, .. }) = PATH.get() {
+            // The level of detail may come from either row of the quad, and either column.
+            let either = |change: Self| change.0[0].hull(change.0[3]);
+            let changes = uv.to_array().map(|coordinate| coordinate.derivatives().map(either));
+            let bounds = filter::bounds(texture, sampler, [uv.x.0[lane], uv.y.0[lane]], changes);
+            colour.iter_mut().zip(bounds).for_each(|(channel, bound)| channel.0[lane] = bound);
+        }
+        colour.into()
+    }
+
+    fn derivatives(self) -> [Self; 2] {
+        [1, 2].map(|step| Self(each(|lane| sum(self.0[lane | step], -self.0[lane & !step]))))
+    }
+
+    fn uint(value: u32) -> Self {
+        Self([Span::point(value); 4])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use twinpass_maths::portable::{mix, pow};
+
+    use super::*;
+
+    fn formula<F: Real>(a: F, b: F, c: F) -> F {
+        mix(a / (b.abs() + 0.5), pow(c.abs() + 0.01, b), c.saturate())
+            - (a * a + 1.0).sqrt().floor().max(b)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(7), ..Default::default() })]
+
+        #[test]
+        fn a_bound_holds_the_exact_result_and_little_else(a in -9.0f32..9.0, b in -3.0f32..3.0, c in -2.0f32..2.0) {
+            let bound = formula(Interval::splat(a), Interval::splat(b), Interval::splat(c)).0[0];
+            prop_assert!(bound.contains(formula(a, b, c).into()));
+            prop_assert!(bound.radius() < 1e-4 * (1.0 + bound.magnitude() + f64::from(pow(c.abs() + 0.01, b))));
+        }
+    }
+
+    #[test]
+    fn an_open_comparison_gives_each_branch_and_nothing_between() {
+        let (x, [one, two, three]) =
+            (Interval([Span::new(0.9, 1.1); 4]), [1.0, 2.0, 3.0].map(Interval::splat));
+        let mut results = branches(2, || {
+            let certain = Interval::select(x.lt(two), three, x);
+            Interval::select(x.lt(one), two, certain).0[2]
+        });
+        results.sort_by(|a, b| a.low.total_cmp(&b.low));
+        assert_eq!(results, [Span::point(2), Span::point(3)]);
+    }
+}

@@ -1,0 +1,118 @@
+//! One attachment's texels, captured from any leg.
+
+use std::fmt;
+
+use twinpass_maths::format::{Channel, Encoding, Format};
+use twinpass_maths::lanes::Bits;
+use twinpass_raster::{Image, convert};
+
+/// Texels in reading order, [`Format::words`] words for each.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Picture {
+    pub format: Format,
+    pub size: [u32; 2],
+    pub words: Vec<u32>,
+}
+
+/// One texel of a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Texel {
+    pub format: Format,
+    pub words: [u32; 4],
+}
+
+impl Picture {
+    pub fn len(&self) -> usize {
+        self.size[0] as usize * self.size[1] as usize
+    }
+
+    /// The column and row of the texel at this place in reading order.
+    pub fn pixel(&self, index: usize) -> [u32; 2] {
+        [index as u32 % self.size[0], index as u32 / self.size[0]]
+    }
+
+    pub fn texel(&self, index: usize) -> Texel {
+        let words = &self.words[index * self.format.words()..][..self.format.words()];
+        Texel {
+            format: self.format,
+            words: std::array::from_fn(|it| words.get(it).copied().unwrap_or(0)),
+        }
+    }
+
+    pub fn texels(&self) -> impl Iterator<Item = Texel> {
+        (0..self.len()).map(|index| self.texel(index))
+    }
+
+    /// The places at which any bit differs.
+    pub fn differences(&self, other: &Self) -> Vec<usize> {
+        assert_eq!((self.format, self.size), (other.format, other.size));
+        if self.words == other.words {
+            return Vec::new();
+        }
+        let words = self.format.words();
+        let pairs = self.words.chunks_exact(words).zip(other.words.chunks_exact(words));
+        pairs
+            .enumerate()
+            .filter(|(_, (ours, theirs))| ours != theirs)
+            .map(|(index, _)| index)
+            .collect()
+    }
+
+    /// XXH3-128 of the words, little-endian, in hexadecimal.
+    pub fn hash(&self) -> String {
+        format!("{:032x}", xxhash_rust::xxh3::xxh3_128(self.bytes()))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        const { assert!(cfg!(target_endian = "little"), "wgpu has no big-endian target") };
+        bytemuck::cast_slice(&self.words)
+    }
+
+    pub fn to_image(&self) -> Image {
+        Image::from_rows(self.format, self.size, &self.words)
+    }
+}
+
+impl From<&Image> for Picture {
+    fn from(image: &Image) -> Self {
+        Self { format: image.format(), size: image.size(), words: image.to_rows() }
+    }
+}
+
+impl Texel {
+    /// One channel as a number. An `f64` holds every encoding exactly.
+    pub fn value(self, channel: &Channel) -> f64 {
+        match (channel.encoding, channel.extract(self.words)) {
+            (Encoding::Uint, bits) => bits.into(),
+            (encoding, bits) => convert::decode_channel::<f32>(encoding, Bits(bits)).into(),
+        }
+    }
+
+    pub fn values(self) -> impl Iterator<Item = f64> {
+        self.format.channels().iter().map(move |channel| self.value(channel))
+    }
+}
+
+impl fmt::Display for Texel {
+    /// The values, then the bits.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let value = |channel: &Channel| match channel.encoding {
+            Encoding::Unorm8 | Encoding::Srgb8 => format!("{}/255", channel.extract(self.words)),
+            Encoding::Uint => channel.extract(self.words).to_string(),
+            _ => format!("{:?}", self.value(channel) as f32),
+        };
+        let values: Vec<_> = self.format.channels().iter().map(value).collect();
+        write!(f, "({}) 0x", values.join(", "))?;
+        let digits = 2 * self.format.bytes().min(4);
+        self.words[..self.format.words()]
+            .iter()
+            .rev()
+            .try_for_each(|word| write!(f, "{word:0digits$x}"))
+    }
+}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Picture({:?}, {:?}, {})", self.format, self.size, self.hash())
+    }
+}

@@ -1,0 +1,122 @@
+//! Exact conversion between shader values and texels.
+
+use std::sync::LazyLock;
+
+use twinpass_maths::format::{Encoding, Format};
+use twinpass_maths::lanes::{Exact, Packed, Word};
+use twinpass_maths::sampling::{srgb_to_linear, unorm8};
+use twinpass_maths::vector::Vec4;
+
+use crate::{Rounding, Rules};
+
+/// A texel's value, with (0, 0, 0, 1) for channels that it lacks. An integer keeps its bits.
+#[inline(always)]
+pub fn decode<F: Exact>(format: Format, texel: [F::Word; 4]) -> Vec4<F> {
+    let mut value = Vec4::splat([0.0, 0.0, 0.0, 1.0]).to_array();
+    for (value, channel) in value.iter_mut().zip(format.channels()) {
+        *value =
+            decode_channel(channel.encoding, texel[channel.word] >> channel.shift & channel.mask());
+    }
+    value.into()
+}
+
+/// The texel that stores `value`.
+#[inline(always)]
+pub fn encode<F: Packed>(format: Format, rules: Rules, value: Vec4<F>) -> [F::Word; 4] {
+    let mut texel = [F::Word::splat(0); 4];
+    for (value, channel) in value.to_array().into_iter().zip(format.channels()) {
+        let bits = encode_channel(channel.encoding, rules, value);
+        texel[channel.word] = texel[channel.word] | bits << channel.shift;
+    }
+    texel
+}
+
+/// The value of one channel's bits.
+#[inline(always)]
+pub fn decode_channel<F: Exact>(encoding: Encoding, bits: F::Word) -> F {
+    match encoding {
+        Encoding::Unorm8 => unorm8(bits),
+        Encoding::Srgb8 => srgb_to_linear(unorm8(bits)),
+        Encoding::HALF => {
+            let magnitude: F = widen(bits & 0x7fff, 10);
+            F::from_bits(magnitude.to_bits() | (bits & 0x8000) << 16)
+        }
+        Encoding::SmallFloat(mantissa) => widen(bits, mantissa),
+        Encoding::Float | Encoding::Uint => F::from_bits(bits),
+    }
+}
+
+/// The bits that store one channel's value. NaN is zero in a normalised channel.
+#[inline(always)]
+pub fn encode_channel<F: Packed>(encoding: Encoding, rules: Rules, value: F) -> F::Word {
+    match encoding {
+        Encoding::Unorm8 => (value.saturate() * 255.0).round().to_int(),
+        Encoding::Srgb8 => srgb8(value),
+        Encoding::HALF => narrow(value.abs(), 10, rules.half) | value.to_bits() >> 16 & 0x8000,
+        Encoding::SmallFloat(mantissa) => {
+            let positive = F::select(value.le(F::splat(0.0)), F::splat(0.0), value.abs());
+            narrow(positive, mantissa, rules.packed_float)
+        }
+        Encoding::Float | Encoding::Uint => value.to_bits(),
+    }
+}
+
+/// The difference between the exponent biases of an `f32` and a small float, in place.
+const REBIAS: u32 = (127 - 15) << 23;
+const F32_EXPONENT: u32 = 0xff << 23;
+
+/// How many of a small float's denormal steps make 1.
+#[inline(always)]
+fn denormal_steps(mantissa: u32) -> f32 {
+    (1u32 << (14 + mantissa)) as f32
+}
+
+#[inline(always)]
+fn widen<F: Exact>(bits: F::Word, mantissa: u32) -> F {
+    let aligned = bits << (23 - mantissa);
+    let finite = bits.lt(F::Word::splat(31 << mantissa));
+    let normal = F::from_bits(F::Word::select(finite, aligned + REBIAS, aligned | F32_EXPONENT));
+    let denormal = F::from_int(bits) * (1.0 / denormal_steps(mantissa));
+    F::select(bits.lt(F::Word::splat(1 << mantissa)), denormal, normal)
+}
+
+#[inline(always)]
+fn narrow<F: Exact>(magnitude: F, mantissa: u32, rounding: Rounding) -> F::Word {
+    let (bits, dropped, infinity) = (magnitude.to_bits(), 23 - mantissa, 31 << mantissa);
+    let steps = magnitude * denormal_steps(mantissa);
+    let (bits_rounded, steps, most) = match rounding {
+        Rounding::TowardZero => (bits, steps, infinity - 1),
+        Rounding::Nearest => {
+            (bits + ((1 << (dropped - 1)) - 1) + (bits >> dropped & 1), steps.round(), infinity)
+        }
+    };
+    let normal = ((bits_rounded - REBIAS) >> dropped).min(F::Word::splat(most));
+    let is_denormal = bits.lt(F::Word::splat(REBIAS + (1 << 23)));
+    let finite = F::Word::select(is_denormal, steps.to_int(), normal);
+
+    let (exponent, quiet_nan) = (F::Word::splat(F32_EXPONENT), infinity | 1 << (mantissa - 1));
+    let (infinity, quiet_nan) = (F::Word::splat(infinity), F::Word::splat(quiet_nan));
+    let beyond = F::Word::select(bits.eq(exponent), infinity, quiet_nan);
+    F::Word::select(bits.lt(exponent), finite, beyond)
+}
+
+/// The nearest sRGB byte, by bisection: no formula in `f32` is right at every boundary.
+#[inline(always)]
+fn srgb8<F: Packed>(linear: F) -> F::Word {
+    /// The bits of the least `f32` that encodes as each byte.
+    static LEAST: LazyLock<[u32; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| {
+            let encoded = (byte as f64 - 0.5) / 255.0;
+            let curve = libm::pow((encoded + 0.055) / 1.055, 2.4);
+            let exact = if encoded <= 0.04045 { encoded / 12.92 } else { curve };
+            let nearest = exact as f32;
+            if f64::from(nearest) < exact { nearest.next_up() } else { nearest }.to_bits()
+        })
+    });
+    let (least, mut byte) = (&*LEAST, F::Word::splat(0));
+    for bit in (0..8).rev() {
+        let higher = byte | 1 << bit;
+        byte = F::Word::select(linear.ge(F::from_bits(F::gather(least, higher))), higher, byte);
+    }
+    byte
+}

@@ -1,0 +1,169 @@
+//! Images, stored in the order that the rasterizer touches them.
+//!
+//! An image is a grid of tiles. A tile has one plane for each word of a texel. A plane is a grid of
+//! 4×4 blocks, each one cache line, and a block is four 2×2 quads. All are in reading order.
+
+use std::fmt;
+
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+use twinpass_maths::format::Format;
+use twinpass_maths::lanes::{Packed, Word};
+use twinpass_maths::vector::Vec4;
+
+use crate::{convert, outlined};
+
+/// The greatest width or height of an image or a viewport.
+pub const MAX_SIZE: u32 = 8192;
+
+/// In pixels: a depth tile fits the first-level cache, and a G-buffer's fits the second.
+pub(crate) const TILE: [u32; 2] = [128, 64];
+pub(crate) const PLANE_WORDS: usize = (TILE[0] * TILE[1]) as usize;
+pub(crate) const BLOCKS_ACROSS: u32 = TILE[0] / 4;
+
+/// A picture that can be drawn into and read back.
+#[derive(Clone)]
+pub struct Image {
+    format: Format,
+    size: [u32; 2],
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Block([u32; 16]);
+
+/// Up to four quads of one tile.
+#[derive(Clone, Copy, Debug)]
+pub struct Quads {
+    pub(crate) tile: usize,
+    /// Where each starts in a plane.
+    pub(crate) offsets: [u32; 4],
+}
+
+impl Image {
+    /// An image of zeros.
+    ///
+    /// # Panics
+    /// If a side is zero or above [`MAX_SIZE`].
+    pub fn new(format: Format, size: [u32; 2]) -> Self {
+        assert!(size.iter().all(|side| (1..=MAX_SIZE).contains(side)), "{size:?} is out of range");
+        let [across, down] = tiles(size);
+        let words = across * down * format.words() * PLANE_WORDS;
+        Self { format, size, blocks: bytemuck::zeroed_vec(words / 16) }
+    }
+
+    /// An image of these texels, given in reading order.
+    ///
+    /// # Panics
+    /// If there aren't [`Format::words`] words for each pixel.
+    pub fn from_rows(format: Format, size: [u32; 2], rows: &[u32]) -> Self {
+        let mut image = Self::new(format, size);
+        let (words, [width, height]) = (format.words(), size);
+        assert_eq!(rows.len(), words * width as usize * height as usize);
+        for (y, row) in (0..).zip(rows.chunks_exact(words * width as usize)) {
+            for (x, texel) in (0..).zip(row.chunks_exact(words)) {
+                let (tile, offset) = image.locate([x, y]);
+                let tile = image.tile_mut(tile);
+                for (plane, &word) in texel.iter().enumerate() {
+                    tile[plane * PLANE_WORDS + offset] = word;
+                }
+            }
+        }
+        image
+    }
+
+    /// The texels in reading order, [`Format::words`] words for each.
+    pub fn to_rows(&self) -> Vec<u32> {
+        let (words, [width, height]) = (self.format.words(), self.size.map(|side| side as usize));
+        let mut rows = vec![0; words * width * height];
+        rows.par_chunks_exact_mut(words * width).enumerate().for_each(|(y, row)| {
+            for (x, texel) in (0..).zip(row.chunks_exact_mut(words)) {
+                let (tile, offset) = self.locate([x, y as u32]);
+                let tile = self.tile(tile);
+                for (plane, word) in texel.iter_mut().enumerate() {
+                    *word = tile[plane * PLANE_WORDS + offset];
+                }
+            }
+        });
+        rows
+    }
+
+    /// One texel's words, padded with zeros.
+    pub fn texel(&self, pixel: [u32; 2]) -> [u32; 4] {
+        let (tile, offset) = self.locate(pixel);
+        let tile = self.tile(tile);
+        std::array::from_fn(|plane| tile.get(plane * PLANE_WORDS + offset).copied().unwrap_or(0))
+    }
+
+    /// What the texels mean.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// A pixel's tile, and its place in each of that tile's planes.
+    #[inline(always)]
+    pub(crate) fn locate(&self, [x, y]: [u32; 2]) -> (usize, usize) {
+        let tile = (y / TILE[1]) as usize * tiles(self.size)[0] + (x / TILE[0]) as usize;
+        let (x, y) = (x % TILE[0], y % TILE[1]);
+        let block = y / 4 * BLOCKS_ACROSS + x / 4;
+        (tile, (block << 4 | (y & 2) << 2 | (x & 2) << 1 | (y & 1) << 1 | x & 1) as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn load<F: Packed>(&self, quads: Quads) -> Vec4<F> {
+        outlined!(
+            F,
+            convert::decode(self.format, load_texels::<F>(self.tile(quads.tile), &quads.offsets))
+        )
+    }
+
+    #[inline(always)]
+    fn tile(&self, tile: usize) -> &[u32] {
+        let words = self.format.words() * PLANE_WORDS;
+        &bytemuck::cast_slice(&self.blocks)[tile * words..][..words]
+    }
+
+    pub(crate) fn tile_mut(&mut self, tile: usize) -> &mut [u32] {
+        self.tiles_mut().nth(tile).expect("the tile is in the image")
+    }
+
+    pub(crate) fn tiles_mut(&mut self) -> std::slice::ChunksExactMut<'_, u32> {
+        let words = self.format.words() * PLANE_WORDS;
+        bytemuck::cast_slice_mut(&mut self.blocks).chunks_exact_mut(words)
+    }
+}
+
+/// How many tiles there are across and down.
+#[inline(always)]
+pub(crate) fn tiles([width, height]: [u32; 2]) -> [usize; 2] {
+    [width.div_ceil(TILE[0]) as usize, height.div_ceil(TILE[1]) as usize]
+}
+
+/// The words of these quads in each of a tile's planes.
+#[inline(always)]
+pub(crate) fn load_texels<F: Packed>(tile: &[u32], offsets: &[u32; 4]) -> [F::Word; 4] {
+    let mut texels = [F::Word::splat(0); 4];
+    for (word, plane) in texels.iter_mut().zip(tile.chunks_exact(PLANE_WORDS)) {
+        *word = F::load_quads(plane, offsets);
+    }
+    texels
+}
+
+#[inline(always)]
+pub(crate) fn fill(tile: &mut [u32], texel: [u32; 4]) {
+    for (plane, word) in tile.chunks_exact_mut(PLANE_WORDS).zip(texel) {
+        plane.fill(word);
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({:?}, {}×{})", self.format, self.size[0], self.size[1])
+    }
+}

@@ -1,0 +1,118 @@
+//! A chunk's visible triangles, sorted by tile and otherwise in order.
+
+use std::ops::Range;
+
+use twinpass_maths::lanes::{Packed, Wide, Word};
+
+use super::{LANES, inlined};
+use crate::image::TILE;
+
+/// Sixteen triangles, counter-clockwise, as they travel from a chunk to a tile.
+#[derive(Clone, Copy)]
+pub(super) struct Triangles<F: Packed> {
+    /// Indices into the chunk's vertices.
+    pub corners: [F::Word; 3],
+    /// 1 for a front face, else 0.
+    pub front_facing: F::Word,
+}
+
+/// Triangles waiting to be sorted.
+#[derive(Default)]
+pub(super) struct Unsorted {
+    /// The two words of each triangle, and the first and last tiles of its bounding box.
+    columns: [Vec<u32>; 3],
+    len: usize,
+    counts: Vec<u32>,
+}
+
+impl Unsorted {
+    /// Appends the `live` lanes, whose pixels lie from `first` to `last`.
+    #[inline(always)]
+    pub fn push<F: Wide>(
+        &mut self,
+        Triangles { corners: [a, b, c], front_facing }: Triangles<F>,
+        [first, last]: [[F::Word; 2]; 2],
+        live: F::Mask,
+    ) {
+        let [x, y] = TILE.map(u32::ilog2);
+        let tiles = first[0] >> x | first[1] >> y << 8 | last[0] >> x << 16 | last[1] >> y << 24;
+        if self.columns[0].len() < self.len + 16 {
+            self.grow();
+        }
+        let words = [a | b << 16, c | front_facing << 16, tiles];
+        for (column, words) in self.columns.iter_mut().zip(words) {
+            F::compress(words, live, &mut column[self.len..]);
+        }
+        self.len += F::bitmask(live).count_ones() as usize;
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.columns.iter_mut().for_each(|column| column.resize(2 * self.len + 16, 0));
+    }
+
+    /// Empties itself into `bins`, by a counting sort over a grid of this many tiles.
+    pub fn sort_into(&mut self, bins: &mut Bins, [across, down]: [usize; 2]) {
+        let len = std::mem::take(&mut self.len);
+        let [low, high, tiles] = self.columns.each_ref().map(|column| &column[..len]);
+        // Neighbouring triangles mostly share their tiles, and then move as one run.
+        let runs = || tiles.chunk_by(|a, b| a == b).map(|run| (run[0], run.len()));
+        let each_tile = |tiles: u32, visit: &mut dyn FnMut(usize)| {
+            let [left, top, right, bottom] = tiles.to_le_bytes().map(usize::from);
+            (top..=bottom).for_each(|y| (left..=right).for_each(|x| visit(y * across + x)));
+        };
+
+        let next = &mut self.counts;
+        next.clear();
+        next.resize(across * down, 0);
+        for (tiles, count) in runs() {
+            each_tile(tiles, &mut |tile| next[tile] += count as u32);
+        }
+        bins.ends.clear();
+        let mut total = 0;
+        for (tile, count) in (0..).zip(next.iter_mut()).filter(|(_, count)| **count > 0) {
+            total += std::mem::replace(count, total);
+            bins.ends.push((tile, total));
+        }
+
+        // The padding lets the last triangles be loaded as a whole vector.
+        bins.words.iter_mut().for_each(|words| words.resize(total as usize + 16, 0));
+        let mut start = 0;
+        for (tiles, count) in runs() {
+            each_tile(tiles, &mut |tile| {
+                for (words, source) in bins.words.iter_mut().zip([low, high]) {
+                    words[next[tile] as usize..][..count]
+                        .copy_from_slice(&source[start..][..count]);
+                }
+                next[tile] += count as u32;
+            });
+            start += count;
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Bins {
+    words: [Vec<u32>; 2],
+    /// Each tile that has triangles, and where they end.
+    ends: Vec<(u32, u32)>,
+}
+
+impl Bins {
+    /// Each tile that has triangles, and where they lie.
+    pub fn ranges(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        self.ends.iter().scan(0, |start, &(tile, end)| {
+            Some((tile as usize, std::mem::replace(start, end as usize)..end as usize))
+        })
+    }
+
+    /// Up to sixteen triangles. In the lanes after them, every corner is vertex zero.
+    #[inline(always)]
+    pub fn load<F: Wide>(&self, range: Range<usize>) -> Triangles<F> {
+        let exists = F::load(&LANES).lt(F::Word::splat(range.len() as u32));
+        let [low, high]: [F::Word; 2] = inlined!(|part| {
+            F::Word::select(exists, F::load(&self.words[part][range.start..]), F::Word::splat(0))
+        });
+        Triangles { corners: [low & 0xffff, low >> 16, high & 0xffff], front_facing: high >> 16 }
+    }
+}

@@ -1,0 +1,203 @@
+//! Coverage and the early depth test, one 4×4 block to a vector.
+//!
+//! Small triangles span one to a few blocks, unpredictably. So their blocks are first listed, with
+//! no branch, and one long loop then tests them all.
+
+use std::ops::Range;
+
+use twinpass_maths::lanes::{Mask, Wide, Word};
+
+use super::geometry::Chunk;
+use super::setup::Setup;
+use super::{LANES, inlined};
+use crate::image::{BLOCKS_ACROSS, PLANE_WORDS};
+use crate::{Compare, DepthBias, Rect, Rules, Viewport, interpolate, outlined};
+
+const BLOCKS: usize = PLANE_WORDS / 16;
+
+/// Each lane's column and row within its block.
+const LANE_PIXELS: [[u32; 16]; 2] = [
+    [0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3],
+    [0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3],
+];
+
+/// For each box of up to 4×4 blocks, by `4·(rows − 1) + columns − 1`: its blocks, from its first.
+static SMALL_BOXES: [[u32; 16]; 16] = {
+    let (mut boxes, mut index) = ([[0; 16]; 16], 0);
+    while index < 256 {
+        let (block, columns) = (index as u32 % 16, index as u32 / 16 % 4 + 1);
+        boxes[index / 16][index % 16] = block / columns * BLOCKS_ACROSS + block % columns;
+        index += 1;
+    }
+    boxes
+};
+
+/// A quad that has pixels to shade, packed in a word.
+pub(super) mod quad {
+    /// The bits of its offset in a plane.
+    pub const OFFSET: u32 = 0xffff;
+    /// The shift to the number of its triangle among the sixteen.
+    pub const TRIANGLE: u32 = 16;
+    /// The shift to one bit for each of its live pixels.
+    pub const LIVE: u32 = 28;
+}
+
+pub(super) struct Scratch {
+    /// A block's number in its tile, with its triangle's at [`quad::TRIANGLE`].
+    blocks: Vec<u32>,
+    /// The quads that the last sixteen triangles left to shade, in order.
+    pub quads: Vec<u32>,
+    /// Those triangles.
+    pub setup: Setup,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        // Sixteen triangles may each cover the tile, and a vector may be written past the end.
+        Self {
+            blocks: vec![0; 16 * BLOCKS + 16],
+            quads: vec![0; 4 * 16 * BLOCKS + 16],
+            setup: Setup::default(),
+        }
+    }
+}
+
+/// What holds for all the triangles of a draw in one tile.
+pub(super) struct Coverage<'a> {
+    pub rules: Rules,
+    pub origin: [u32; 2],
+    /// The part of the tile that may be drawn to.
+    pub bounds: Rect,
+    /// Whether that is less than all of it.
+    pub scissored: bool,
+    pub bias: DepthBias,
+    pub viewport: &'a Viewport,
+    /// The test to make before shading.
+    pub compare: Compare,
+    /// Whether to store depth before shading.
+    pub write: bool,
+    /// Whether there is anything to shade.
+    pub shaded: bool,
+}
+
+impl Coverage<'_> {
+    /// Sets up and covers up to sixteen of a chunk's triangles, and says how many quads they left.
+    #[inline(always)]
+    pub fn run<F: Wide>(
+        &self,
+        chunk: &Chunk,
+        triangles: Range<usize>,
+        depth: Option<&mut [u32; PLANE_WORDS]>,
+        Scratch { blocks, quads, setup }: &mut Scratch,
+    ) -> usize {
+        outlined!(F, {
+            let window = chunk.window::<F>(chunk.bins.load::<F>(triangles.clone()).corners);
+            *setup = Setup::new(self.rules, self.bias, window, self.origin, self.bounds);
+            let listed = list_blocks::<F>(setup, triangles.len(), blocks);
+            let blocks = &blocks[..listed];
+            // The same loop three times: with its state known, a prepass's sheds its branches.
+            match (depth, self.compare, self.scissored, self.write, self.shaded) {
+                (Some(depth), compare @ Compare::Greater, false, true, false) => {
+                    Self { compare, scissored: false, write: true, shaded: false, ..*self }
+                        .test_blocks::<F>(setup, blocks, Some(depth), quads)
+                }
+                (Some(depth), compare @ Compare::Equal, false, false, true) => {
+                    Self { compare, scissored: false, write: false, shaded: true, ..*self }
+                        .test_blocks::<F>(setup, blocks, Some(depth), quads)
+                }
+                (depth, ..) => self.test_blocks::<F>(setup, blocks, depth, quads),
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn test_blocks<F: Wide>(
+        &self,
+        setup: &Setup,
+        blocks: &[u32],
+        mut depth: Option<&mut [u32; PLANE_WORDS]>,
+        quads: &mut [u32],
+    ) -> usize {
+        let (mut found, viewport) = (0, *self.viewport);
+        for &listed in blocks {
+            let (triangle, block) = ((listed >> quad::TRIANGLE) as usize, listed % BLOCKS as u32);
+            let corner = [block % BLOCKS_ACROSS * 4, block / BLOCKS_ACROSS * 4];
+            let local: [F::Word; 2] = inlined!(|axis| F::load(&LANE_PIXELS[axis]) + corner[axis]);
+            let pixel: [F::Word; 2] = inlined!(|axis| local[axis] + self.origin[axis]);
+
+            let [a, b, c] = inlined!(|edge| setup.edges[edge].at::<F>(triangle, local));
+            let mut outside = a | b | c;
+            if self.scissored {
+                let Rect { start, end } = self.bounds;
+                for axis in 0..2 {
+                    let to_end = F::Word::splat(end[axis] - 1) - pixel[axis];
+                    outside = outside | (pixel[axis] - start[axis]) | to_end;
+                }
+            }
+            let mut live = !outside.lt(F::Word::splat(0));
+
+            if let Some(depth) = &mut depth {
+                let words = &mut depth[16 * block as usize..][..16];
+                let bias = F::from_bits(setup.bias.broadcast::<F>(triangle));
+                let at = inlined!(|axis| F::from_int(pixel[axis]));
+                let new = interpolate::depth(setup.depth.broadcast(triangle), bias, at, &viewport);
+                let stored = F::from_bits(F::load(words));
+                live = live & self.compare.test(new, stored);
+                if self.write {
+                    F::store(F::select(live, new, stored).to_bits(), words);
+                }
+            }
+            if self.shaded {
+                let (live, first) = (F::bitmask(live), listed & !quad::OFFSET | block << 4);
+                let (places, mut taken) = (&mut quads[found..][..4], 0);
+                for offset in [0, 4, 8, 12] {
+                    let live = live >> offset << quad::LIVE;
+                    places[taken % 4] = first | offset | live;
+                    taken += usize::from(live != 0);
+                }
+                found += taken;
+            }
+        }
+        found
+    }
+}
+
+/// Lists the blocks that each triangle may touch, and says how many there are.
+#[inline(always)]
+fn list_blocks<F: Wide>(setup: &Setup, count: usize, blocks: &mut [u32]) -> usize {
+    let mut listed = 0;
+    for triangle in 0..count.min(16) {
+        let [left, top, across, down] = inlined!(|part| setup.blocks[part].0[triangle]);
+        let tag = (triangle as u32) << quad::TRIANGLE;
+        if across | down < 4 {
+            let first = tag | (top * BLOCKS_ACROSS + left);
+            let offsets = F::load(&SMALL_BOXES[(4 * down + across) as usize]);
+            F::store(offsets + first, &mut blocks[listed..]);
+            listed += ((across + 1) * (down + 1)) as usize;
+            continue;
+        }
+        // A larger box is mostly empty, so each block is tried at its innermost corner.
+        let inward = |step: u32| if step as i32 > 0 { 3 } else { 0 };
+        for row in top..=top + down {
+            for start in (left..=left + across).step_by(16) {
+                let columns = F::load(&LANES) + start;
+                let mut outside = F::Word::splat(left + across) - columns;
+                for edge in &setup.edges {
+                    let x = (columns << 2) + inward(edge.per_column.0[triangle]);
+                    let y = F::Word::splat(4 * row + inward(edge.per_row.0[triangle]));
+                    outside = outside | edge.at::<F>(triangle, [x, y]);
+                }
+                let touched = !outside.lt(F::Word::splat(0));
+                if touched.any() {
+                    F::compress(
+                        columns + (tag | (row * BLOCKS_ACROSS)),
+                        touched,
+                        &mut blocks[listed..],
+                    );
+                    listed += F::bitmask(touched).count_ones() as usize;
+                }
+            }
+        }
+    }
+    listed
+}

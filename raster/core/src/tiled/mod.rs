@@ -1,0 +1,125 @@
+//! The fast pipeline: sixteen lanes wide, and sorted into tiles that threads own outright.
+//!
+//! 1. [`geometry`] takes a chunk of one draw's triangles, positions, clips and culls them, and
+//!    sorts the survivors into [`bins`].
+//! 2. Each [`tile`] then takes its bins in the order of their chunks, which is draw order at any
+//!    thread count. For sixteen triangles at a time it does their [`setup`], finds and depth-tests
+//!    the pixels that they [`cover`], and packs the surviving quads into vectors to [`shade`].
+
+mod bins;
+mod cover;
+mod geometry;
+mod setup;
+mod shade;
+mod tile;
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+use twinpass_maths::lanes::{Simd, each};
+
+use crate::{Draw, Program, Rules, Targets, image};
+
+/// Few enough that a chunk's vertices, with those that clipping adds, are numbered in 16 bits.
+const CHUNK_TRIANGLES: usize = 4096;
+
+/// How many chunks are binned before the tiles draw them. It bounds the working memory.
+const WAVE_CHUNKS: usize = 1024;
+
+/// Each lane's own number.
+const LANES: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
+/// What one pass leaves for the next to reuse.
+#[derive(Default)]
+pub(crate) struct Memory {
+    chunks: Vec<geometry::Chunk>,
+    workers: Vec<Worker>,
+    /// For each tile, the bins that it must draw.
+    queues: Vec<Vec<tile::Bin>>,
+}
+
+/// One thread's scratch space.
+#[derive(Default)]
+struct Worker {
+    geometry: geometry::Scratch,
+    cover: cover::Scratch,
+}
+
+/// What holds for a whole pass.
+struct Pass<'a, P> {
+    rules: Rules,
+    size: [u32; 2],
+    draws: &'a [Draw<'a, P>],
+}
+
+impl Memory {
+    pub fn draw<P: Program>(
+        &mut self,
+        simd: Simd,
+        rules: Rules,
+        size: [u32; 2],
+        mut targets: Targets,
+        draws: &[Draw<P>],
+    ) {
+        let pass = &Pass { rules, size, draws };
+        let [across, down] = image::tiles(size);
+        self.queues.resize_with(across * down, Vec::new);
+        self.workers.resize_with(rayon::current_num_threads(), Worker::default);
+
+        let mut pieces = draws.iter().enumerate().flat_map(|(index, draw)| {
+            draw.indices.as_chunks().0.chunks(CHUNK_TRIANGLES).map(move |piece| (index, piece))
+        });
+        loop {
+            let wave: Vec<_> = pieces.by_ref().take(WAVE_CHUNKS).collect();
+            self.chunks.resize_with(self.chunks.len().max(wave.len()), Default::default);
+            let chunks = &mut self.chunks[..wave.len()];
+            let jobs = chunks.iter_mut().zip(&wave);
+            share(&mut self.workers, jobs, |worker, (chunk, &(draw, triangles))| {
+                let scratch = &mut worker.geometry;
+                simd.dispatch(geometry::Job { pass, draw, triangles, chunk, scratch });
+            });
+
+            self.queues.iter_mut().for_each(Vec::clear);
+            for (index, chunk) in chunks.iter().enumerate() {
+                for (tile, triangles) in chunk.bins.ranges() {
+                    self.queues[tile].push(tile::Bin { chunk: index, triangles });
+                }
+            }
+            let (chunks, jobs) = (&*chunks, tile::split(&mut targets, size).zip(&self.queues));
+            share(&mut self.workers, jobs, |worker, (tile, bins)| {
+                let scratch = &mut worker.cover;
+                simd.dispatch(tile::Job { pass, wave: &wave, chunks, bins, tile, scratch });
+            });
+
+            if wave.len() < WAVE_CHUNKS {
+                return;
+            }
+            targets.depth.iter_mut().chain(&mut targets.colours).for_each(|it| it.clear = None);
+        }
+    }
+}
+
+/// Hands each job to whichever worker is free next.
+fn share<J>(
+    workers: &mut [Worker],
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&mut Worker, J) + Sync,
+) {
+    let jobs = Mutex::new(jobs);
+    workers.par_iter_mut().for_each(|worker| {
+        while let Some(job) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
+            work(worker, job);
+        }
+    });
+}
+
+/// [`each`], for closures that must inherit the kernel's instruction set.
+macro_rules! inlined {
+    (|$index:ident| $body:expr) => {
+        $crate::tiled::each(
+            #[inline(always)]
+            |$index: usize| $body,
+        )
+    };
+}
+use inlined;

@@ -1,0 +1,185 @@
+//! Triangle setup, sixteen at a time and in 32-bit integers whatever a triangle's size.
+
+use twinpass_maths::lanes::{Packed, Wide, Word};
+use twinpass_maths::vector::Vec4;
+
+use super::inlined;
+use crate::interpolate::{Basis, Plane};
+use crate::{DepthBias, Rect, Rules, window};
+
+/// One word for each of sixteen triangles.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Row(pub [u32; 16]);
+
+impl Row {
+    #[inline(always)]
+    pub fn of<F: Wide>(words: F::Word) -> Self {
+        let mut row = Self::default();
+        F::store(words, &mut row.0);
+        row
+    }
+
+    /// One triangle's word, in every lane.
+    #[inline(always)]
+    pub fn broadcast<F: Wide>(&self, triangle: usize) -> F::Word {
+        F::Word::splat(self.0[triangle % 16])
+    }
+
+    /// For each lane, the float of the triangle that it belongs to.
+    #[inline(always)]
+    pub fn pick<F: Wide>(&self, triangle: F::Word) -> F {
+        F::from_bits(F::lookup(&self.0, triangle))
+    }
+}
+
+/// A [`Plane`] for each of sixteen triangles.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Planes([Row; 3]);
+
+impl Planes {
+    #[inline(always)]
+    pub fn of<F: Wide>(Plane { per_column, per_row, at_origin }: Plane<F>) -> Self {
+        Self(inlined!(|part| Row::of::<F>([per_column, per_row, at_origin][part].to_bits())))
+    }
+
+    #[inline(always)]
+    pub fn broadcast<F: Wide>(&self, triangle: usize) -> Plane<F> {
+        let [per_column, per_row, at_origin] =
+            inlined!(|part| F::from_bits(self.0[part].broadcast::<F>(triangle)));
+        Plane { per_column, per_row, at_origin }
+    }
+
+    #[inline(always)]
+    pub fn pick<F: Wide>(&self, triangle: F::Word) -> Plane<F> {
+        let [per_column, per_row, at_origin] = inlined!(|part| self.0[part].pick(triangle));
+        Plane { per_column, per_row, at_origin }
+    }
+}
+
+/// An edge function for each of sixteen triangles, in a tile's own pixels. It is negative
+/// outside the triangle, with the top-left rule folded in.
+#[derive(Default)]
+pub(super) struct Edges {
+    pub per_column: Row,
+    pub per_row: Row,
+    pub at_origin: Row,
+}
+
+impl Edges {
+    #[inline(always)]
+    pub fn at<F: Wide>(&self, triangle: usize, [column, row]: [F::Word; 2]) -> F::Word {
+        self.at_origin.broadcast::<F>(triangle)
+            + self.per_column.broadcast::<F>(triangle) * column
+            + self.per_row.broadcast::<F>(triangle) * row
+    }
+}
+
+/// What it takes to cover sixteen triangles in one tile.
+#[derive(Default)]
+pub(super) struct Setup {
+    pub edges: [Edges; 3],
+    pub depth: Planes,
+    pub bias: Row,
+    /// The first column and row of blocks, then how many more there are across and down.
+    pub blocks: [Row; 4],
+}
+
+impl Setup {
+    /// `bounds` is the part of the tile at `origin` that may be drawn to.
+    #[inline(always)]
+    pub fn new<F: Wide>(
+        rules: Rules,
+        bias: DepthBias,
+        window: [Vec4<F>; 3],
+        origin: [u32; 2],
+        bounds: Rect,
+    ) -> Self {
+        let snapped = Snapped::new(rules, window);
+        let [first, last] = snapped.bounds(bounds);
+        let first: [F::Word; 2] = inlined!(|axis| (first[axis] - origin[axis]) >> 2);
+        let last: [F::Word; 2] = inlined!(|axis| (last[axis] - origin[axis]) >> 2);
+        let blocks = [first[0], first[1], last[0] - first[0], last[1] - first[1]];
+        let (basis, depths) = (Basis::new(rules, window), inlined!(|corner| window[corner].z));
+        Self {
+            edges: [
+                snapped.edge(0, 1, origin),
+                snapped.edge(1, 2, origin),
+                snapped.edge(2, 0, origin),
+            ],
+            depth: Planes::of(basis.plane(depths)),
+            bias: Row::of::<F>(basis.bias(bias, depths).to_bits()),
+            blocks: inlined!(|part| Row::of::<F>(blocks[part])),
+        }
+    }
+}
+
+/// The corners of sixteen triangles, in sub-pixel steps.
+pub(super) struct Snapped<F: Packed> {
+    pub x: [F::Word; 3],
+    pub y: [F::Word; 3],
+    bits: u32,
+}
+
+impl<F: Wide> Snapped<F> {
+    #[inline(always)]
+    pub fn new(rules: Rules, window: [Vec4<F>; 3]) -> Self {
+        Self {
+            x: inlined!(|corner| window::snap(rules, window[corner].x)),
+            y: inlined!(|corner| window::snap(rules, window[corner].y)),
+            bits: rules.subpixel_bits,
+        }
+    }
+
+    /// The first and the last pixel of `within` whose centre lies in each bounding box.
+    #[inline(always)]
+    pub fn bounds(&self, within: Rect) -> [[F::Word; 2]; 2] {
+        let (axes, almost_one) = ([self.x, self.y], (1 << self.bits) - 1);
+        let first = inlined!(|axis| {
+            let [a, b, c] = axes[axis];
+            let first = (a.min(b).min(c) + almost_one).shr_signed(self.bits);
+            first.max(F::Word::splat(within.start[axis]))
+        });
+        let last = inlined!(|axis| {
+            let [a, b, c] = axes[axis];
+            a.max(b).max(c).shr_signed(self.bits).min(F::Word::splat(within.end[axis]) - 1)
+        });
+        [first, last]
+    }
+
+    /// The true function is a multiple of a pixel's steps, plus a constant. Dividing it by that
+    /// number, rounding down, keeps its sign at every centre and makes it fit.
+    #[inline(always)]
+    fn edge(&self, from: usize, to: usize, origin: [u32; 2]) -> Edges {
+        let (x, y, zero) = (self.x[from], self.y[from], F::Word::splat(0));
+        let (per_column, per_row) = (self.y[to] - y, x - self.x[to]);
+        let top_left = zero.lt(per_column) | per_column.eq(zero) & zero.lt(per_row);
+
+        let whole = [
+            zero + origin[0] - x.shr_signed(self.bits),
+            zero + origin[1] - y.shr_signed(self.bits),
+        ];
+        let fraction = (1 << self.bits) - 1;
+        let remainder = F::Word::select(top_left, zero, zero - 1)
+            - per_column * (x & fraction)
+            - per_row * (y & fraction);
+        let at_origin =
+            saturating_dot::<F>([per_column, per_row], whole) + remainder.shr_signed(self.bits);
+        Edges {
+            per_column: Row::of::<F>(per_column),
+            per_row: Row::of::<F>(per_row),
+            at_origin: Row::of::<F>(at_origin),
+        }
+    }
+}
+
+/// The exact dot product of signed integers below 2²³, or ±2³⁰ where it is about that or more.
+///
+/// Wrapping arithmetic is right whenever the answer fits, and a float estimate says whether it
+/// does. An edge function changes by at most ¾·2³⁰ across a tile, so a saturated one keeps its sign.
+#[inline(always)]
+pub(super) fn saturating_dot<F: Wide>([a, b]: [F::Word; 2], [c, d]: [F::Word; 2]) -> F::Word {
+    let limit = F::splat((1 << 30) as f32);
+    let estimate = F::from_int(a) * F::from_int(c) + F::from_int(b) * F::from_int(d);
+    F::Word::select(estimate.abs().lt(limit), a * c + b * d, estimate.clamp(-limit, limit).to_int())
+}

@@ -1,0 +1,194 @@
+//! Shading, four quads to a vector, whichever of sixteen triangles each belongs to.
+
+use twinpass_maths::lanes::{Mask, Packed, Wide, Word, each};
+use twinpass_maths::vector::{Vec4, vec4};
+
+use super::bins::Triangles;
+use super::cover::quad;
+use super::geometry::Chunk;
+use super::setup::{Planes, Row, Setup};
+use super::tile::{Surface, Tile};
+use super::{LANES, inlined};
+use crate::image::{self, BLOCKS_ACROSS, PLANE_WORDS, Quads};
+use crate::interpolate::{self, Basis};
+use crate::{Draw, Fragment, MAX_COLOURS, MAX_VARYINGS, Program, Rules, State, convert, outlined};
+
+/// Sixteen triangles that have been covered.
+pub(super) struct Batch<'a, F: Packed, P> {
+    pub draw: &'a Draw<'a, P>,
+    pub chunk: &'a Chunk,
+    /// The triangles that the chunk was made from.
+    pub indices: &'a [[u32; 3]],
+    pub triangles: Triangles<F>,
+    pub setup: &'a Setup,
+    /// Whether depth is still to be tested and stored.
+    pub late_depth: bool,
+}
+
+/// The fragment stage's registers.
+pub(super) struct Shader<F> {
+    rules: Rules,
+    /// Each corner's varyings, by triangle.
+    corners: [[F; MAX_VARYINGS]; 3],
+    /// Each perspective varying over `w`.
+    planes: [Planes; MAX_VARYINGS],
+    varyings: [F; MAX_VARYINGS],
+    colours: [Vec4<F>; MAX_COLOURS],
+}
+
+impl<F: Wide> Shader<F> {
+    #[inline(always)]
+    pub fn new(rules: Rules) -> Self {
+        let zero = F::splat(0.0);
+        Self {
+            rules,
+            corners: [[zero; MAX_VARYINGS]; 3],
+            planes: [Planes::default(); MAX_VARYINGS],
+            varyings: [zero; MAX_VARYINGS],
+            colours: [Vec4::all(zero); MAX_COLOURS],
+        }
+    }
+
+    /// Shades `quads`, which ends in sixteen spare words, and writes them to the tile.
+    #[inline(always)]
+    pub fn shade<P: Program>(&mut self, batch: &Batch<F, P>, quads: &mut [u32], tile: &mut Tile) {
+        let (Draw { program, state, .. }, count) = (batch.draw, quads.len() - 16);
+        let interface = program.interface();
+        // The last vector is filled up with dead copies of the last quad.
+        let dead = quads[count - 1] & !(15 << quad::LIVE);
+        quads[count..][..3].fill(dead);
+
+        outlined!(F, self.run_vertex_shader(batch));
+        let inverse_w = self.set_up_planes(batch.chunk, batch.triangles, interface.perspective);
+        let front_facing = Row::of::<F>(batch.triangles.front_facing);
+        let targets = tile.colours.len();
+        let ordered =
+            batch.late_depth || state.colours[..targets].iter().any(|it| it.reads_target());
+
+        for first in (0..count).step_by(4) {
+            let four = quads[first..].first_chunk::<16>().expect("the quads are padded");
+            let (packed, lane) = (F::lookup(four, F::load(&LANES) >> 2), F::load(&LANES) & 3);
+            let triangle = packed >> quad::TRIANGLE;
+            let at = pixels::<F>(packed & quad::OFFSET | lane, tile.origin);
+
+            let inverse_w = inverse_w.pick::<F>(triangle).at(at);
+            let w = inverse_w.recip();
+            for (varying, plane) in
+                self.varyings[..interface.perspective].iter_mut().zip(&self.planes)
+            {
+                *varying = plane.pick::<F>(triangle).at(at) * w;
+            }
+            for index in interface.perspective..interface.varyings() {
+                self.varyings[index] =
+                    Row::of::<F>(self.corners[0][index].to_bits()).pick(triangle);
+            }
+            let (plane, bias) = (batch.setup.depth.pick(triangle), batch.setup.bias.pick(triangle));
+            let depth: F = interpolate::depth(plane, bias, at, &state.viewport);
+
+            let offsets = each(|index| four[index] & quad::OFFSET);
+            let fragment = Fragment {
+                position: vec4(at[0] + 0.5, at[1] + 0.5, depth, inverse_w),
+                front_facing: F::lookup(&front_facing.0, triangle).eq(F::Word::splat(1)),
+                varyings: &self.varyings[..interface.varyings()],
+                pixel: Quads { tile: tile.index, offsets },
+            };
+            let kept = program.fragment(&fragment, &mut self.colours[..targets]);
+            let covered = (packed.shr_each(lane + quad::LIVE) & 1).eq(F::Word::splat(1));
+            let live = F::bitmask(covered & (kept | F::Mask::splat(!interface.discards)));
+
+            if ordered {
+                self.merge(state, batch.late_depth.then_some(depth), live, offsets, tile);
+            } else {
+                self.overwrite(live, offsets, tile);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn run_vertex_shader<P: Program>(&mut self, batch: &Batch<F, P>) {
+        let (chunk, count) = (batch.chunk, batch.draw.program.interface().varyings());
+        for (varyings, vertex) in self.corners.iter_mut().zip(batch.triangles.corners) {
+            let (varyings, zero) = (&mut varyings[..count], F::Word::splat(0));
+            let clipped = !vertex.lt(F::Word::splat(chunk.first_clipped));
+            let index =
+                chunk.numbering.index::<F>(batch.indices, F::Word::select(clipped, zero, vertex));
+            batch.draw.program.varyings(index, varyings);
+            if clipped.any() {
+                let start = (vertex - chunk.first_clipped).max(zero) * count as u32;
+                for (offset, varying) in (0..).zip(varyings) {
+                    let stored = F::from_bits(F::gather(&chunk.clipped_varyings, start + offset));
+                    *varying = F::select(clipped, stored, *varying);
+                }
+            }
+        }
+    }
+
+    /// Finds the planes of the first `count` varyings, and gives that of `1/w`.
+    #[inline(always)]
+    fn set_up_planes(&mut self, chunk: &Chunk, triangles: Triangles<F>, count: usize) -> Planes {
+        outlined!(F, {
+            let window = chunk.window::<F>(triangles.corners);
+            let (basis, r) = (Basis::new(self.rules, window), inlined!(|at| window[at].w));
+            for (index, plane) in self.planes[..count].iter_mut().enumerate() {
+                *plane = Planes::of(basis.plane(inlined!(|at| self.corners[at][index] * r[at])));
+            }
+            Planes::of(basis.plane(r))
+        })
+    }
+
+    /// Stores colours that don't depend on what was there. Quads are stored first to last.
+    #[inline(always)]
+    fn overwrite(&self, live: u32, offsets: [u32; 4], tile: &mut Tile) {
+        outlined!(F, {
+            for (surface, colour) in tile.colours.iter_mut().zip(&self.colours) {
+                let texels = convert::encode(surface.format, self.rules, *colour);
+                store::<F>(surface, texels, live, &offsets);
+            }
+        });
+    }
+
+    /// Tests depth and blends. Two quads at one place must see each other, so they take turns.
+    #[inline(always)]
+    fn merge(
+        &self,
+        state: &State,
+        depth: Option<F>,
+        live: u32,
+        offsets: [u32; 4],
+        tile: &mut Tile,
+    ) {
+        let overlap = (1..4).any(|index| offsets[..index].contains(&offsets[index]));
+        let turns: &[u32] = if overlap { &[0xf, 0xf0, 0xf00, 0xf000] } else { &[0xffff] };
+        outlined!(F, {
+            for mut live in turns.iter().map(|turn| live & turn).filter(|&live| live != 0) {
+                if let (Some(depth), Some(surface)) = (depth, &mut tile.depth) {
+                    let stored = F::from_bits(F::load_quads(surface.planes, &offsets));
+                    live &= F::bitmask(state.depth.compare.test(depth, stored));
+                    F::store_quads(depth.to_bits(), live, surface.planes, &offsets);
+                }
+                let targets = tile.colours.iter_mut().zip(&state.colours);
+                for ((surface, state), colour) in targets.zip(&self.colours) {
+                    let stored = image::load_texels::<F>(surface.planes, &offsets);
+                    let texels = state.merge(surface.format, self.rules, *colour, stored);
+                    store::<F>(surface, texels, live, &offsets);
+                }
+            }
+        });
+    }
+}
+
+/// The column and row of the pixels at these offsets in a plane of the tile at `origin`.
+#[inline(always)]
+fn pixels<F: Wide>(offset: F::Word, origin: [u32; 2]) -> [F; 2] {
+    let block = offset >> 4;
+    let column = (block & (BLOCKS_ACROSS - 1)) << 2 | offset >> 1 & 2 | offset & 1;
+    let row = block >> BLOCKS_ACROSS.ilog2() << 2 | offset >> 2 & 2 | offset >> 1 & 1;
+    [F::from_int(column + origin[0]), F::from_int(row + origin[1])]
+}
+
+#[inline(always)]
+fn store<F: Wide>(surface: &mut Surface, texels: [F::Word; 4], live: u32, offsets: &[u32; 4]) {
+    for (plane, words) in surface.planes.chunks_exact_mut(PLANE_WORDS).zip(texels) {
+        F::store_quads(words, live, plane, offsets);
+    }
+}

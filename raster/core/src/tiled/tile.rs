@@ -1,0 +1,118 @@
+//! The back end: one tile, from its clear to its last triangle, while it stays in cache.
+
+use std::ops::Range;
+
+use twinpass_maths::format::Format;
+use twinpass_maths::lanes::{Kernel, Wide};
+
+use super::Pass;
+use super::cover::{self, Coverage};
+use super::geometry::Chunk;
+use super::shade::{Batch, Shader};
+use crate::image::{self, PLANE_WORDS, TILE};
+use crate::{Compare, Program, Rect, Target, Targets, outlined};
+
+/// One chunk's triangles in one tile.
+pub(super) struct Bin {
+    pub chunk: usize,
+    pub triangles: Range<usize>,
+}
+
+/// One tile of every target.
+pub(super) struct Tile<'a> {
+    pub index: usize,
+    /// Its first pixel.
+    pub origin: [u32; 2],
+    pub depth: Option<Surface<'a>>,
+    pub colours: Vec<Surface<'a>>,
+}
+
+/// One tile of one target.
+pub(super) struct Surface<'a> {
+    pub format: Format,
+    pub planes: &'a mut [u32],
+    clear: Option<[u32; 4]>,
+}
+
+/// Every tile, in reading order.
+pub(super) fn split<'a>(
+    targets: &'a mut Targets,
+    size: [u32; 2],
+) -> impl Iterator<Item = Tile<'a>> {
+    fn surfaces<'a>(target: &'a mut Target) -> impl Iterator<Item = Surface<'a>> {
+        let (format, clear) = (target.image.format(), target.clear);
+        target.image.tiles_mut().map(move |planes| Surface { format, planes, clear })
+    }
+    let mut depth = targets.depth.as_mut().map(surfaces);
+    let mut colours: Vec<_> = targets.colours.iter_mut().map(surfaces).collect();
+    let [across, down] = image::tiles(size);
+    (0..across * down).map(move |index| Tile {
+        index,
+        origin: [(index % across) as u32 * TILE[0], (index / across) as u32 * TILE[1]],
+        depth: depth.as_mut().and_then(Iterator::next),
+        colours: colours.iter_mut().filter_map(Iterator::next).collect(),
+    })
+}
+
+pub(super) struct Job<'a, P> {
+    pub pass: &'a Pass<'a, P>,
+    /// The draw and the triangles that each chunk was made from.
+    pub wave: &'a [(usize, &'a [[u32; 3]])],
+    pub chunks: &'a [Chunk],
+    pub bins: &'a [Bin],
+    pub tile: Tile<'a>,
+    pub scratch: &'a mut cover::Scratch,
+}
+
+impl<P: Program> Kernel for Job<'_, P> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Wide>(self) {
+        let Self { pass, wave, chunks, bins, mut tile, scratch } = self;
+        for surface in tile.depth.iter_mut().chain(&mut tile.colours) {
+            if let Some(texel) = surface.clear {
+                image::fill(surface.planes, texel);
+            }
+        }
+        let origin = tile.origin;
+        let whole = Rect { start: origin, end: [origin[0] + TILE[0], origin[1] + TILE[1]] };
+        let mut shader = Shader::<F>::new(pass.rules);
+
+        for bin in bins {
+            let (chunk, (draw, indices)) = (&chunks[bin.chunk], wave[bin.chunk]);
+            let draw = &pass.draws[draw];
+            let (depth, discards) = (draw.state.depth, draw.program.interface().discards);
+            let Rect { start, end } = draw.state.scissor.within(pass.size).within(whole.end);
+            let bounds = Rect { start: [start[0].max(origin[0]), start[1].max(origin[1])], end };
+
+            // A fragment that may be discarded stores its depth late. An early test against older
+            // depths then still drops only what the late one would, unless it asks for inequality.
+            let late_depth = discards && depth.write && tile.depth.is_some();
+            let untested = late_depth && depth.compare == Compare::NotEqual;
+            let coverage = Coverage {
+                rules: pass.rules,
+                origin,
+                bounds,
+                scissored: bounds != whole,
+                bias: depth.bias,
+                viewport: &draw.state.viewport,
+                compare: if untested { Compare::Always } else { depth.compare },
+                write: depth.write && !late_depth,
+                shaded: late_depth || !tile.colours.is_empty(),
+            };
+
+            for first in bin.triangles.clone().step_by(16) {
+                let range = first..bin.triangles.end.min(first + 16);
+                let depth =
+                    tile.depth.as_mut().and_then(|it| it.planes.first_chunk_mut::<PLANE_WORDS>());
+                let quads = coverage.run::<F>(chunk, range.clone(), depth, scratch);
+                if quads > 0 {
+                    let (triangles, setup) = (chunk.bins.load::<F>(range), &scratch.setup);
+                    let batch = Batch { draw, chunk, indices, triangles, setup, late_depth };
+                    outlined!(F, shader.shade(&batch, &mut scratch.quads[..quads + 16], &mut tile));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The command line's grammar.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use twinpass::harness::{Adapter, Case, Fault, Leg, Settings, Simd};
+
+/// Proves that a wgpu renderer draws what it should, pass by pass and bit for bit.
+///
+/// Exit status: 0 if everything held, 1 if a comparison or a check failed, 2 for bad input or usage.
+#[derive(Parser)]
+#[command(name = "twinpass", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compare every attachment of every pass with the goldens and between the legs
+    Verify {
+        /// Built-in scenes' names, or glTF and GLB files [default: every built-in scene]
+        #[arg(value_name = "TARGET")]
+        targets: Vec<OsString>,
+        /// Where the cache and the pictures of failures go [default: target/twinpass]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+        /// The folder of goldens [default: the checkout's]
+        #[arg(long, value_name = "DIR")]
+        goldens: Option<PathBuf>,
+    },
+    /// Write final.png, and each attachment as a lossless EXR
+    Render {
+        /// A built-in scene's name, or a glTF or GLB file
+        #[arg(required_unless_present = "fault")]
+        target: Option<OsString>,
+        /// The folder to write to
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// The leg: reference, pinned or shipped
+        #[arg(long, value_name = "LEG", default_value = "reference")]
+        on: Leg,
+    },
+    /// Time the reference beside the driver
+    Bench {
+        /// The cases to time [default: all]
+        #[arg(value_name = "CASE")]
+        cases: Vec<Case>,
+    },
+    /// List the scenes, bench cases, adapters and faults
+    List,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// The driver for the pinned and shipped legs: part of its name, or `none` [default: the best]
+    #[arg(long, global = true, value_name = "NAME")]
+    adapter: Option<String>,
+    /// The picture's size, up to 8192 each way [default: 640x360; for bench, 3840x2160]
+    #[arg(long, global = true, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// One view, counting from 0 [default: all; for render, 0]
+    #[arg(long, global = true, value_name = "N")]
+    view: Option<usize>,
+    /// The tick to draw. A scene that stands still is the same at every tick
+    #[arg(long, global = true, value_name = "N")]
+    tick: Option<u64>,
+    /// The reference's threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// The reference's instruction set: scalar, sse4, avx2, avx512 or neon [default: the best]
+    #[arg(long, global = true, value_name = "SET")]
+    simd: Option<Simd>,
+    /// Also write the result as JSON
+    #[arg(long, global = true, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Read the renderer's WGSL from a copy of gpu/shaders, with no rebuild
+    #[arg(long, global = true, value_name = "DIR")]
+    shaders: Option<PathBuf>,
+    /// Plant a known fault; with no target, in its own scene
+    #[arg(long, global = true, value_name = "NAME")]
+    pub fault: Option<Fault>,
+}
+
+impl Options {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.adapter = match &self.adapter {
+            None => Adapter::Best,
+            Some(name) if name.eq_ignore_ascii_case("none") => Adapter::None,
+            Some(name) => Adapter::Named(name.clone()),
+        };
+        settings.size = self.size;
+        settings.view = self.view;
+        settings.simd = self.simd.unwrap_or(settings.simd);
+        settings.shaders.clone_from(&self.shaders);
+        settings.fault = self.fault;
+        settings
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .map(|(width, height)| (width.trim().parse(), height.trim().parse()));
+    match sides {
+        Some((Ok(width), Ok(height))) => Ok([width, height]),
+        _ => Err("give a width and a height, such as 1920x1080"),
+    }
+}
