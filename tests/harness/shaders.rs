@@ -1,0 +1,73 @@
+//! One edited constant in any shader is caught, and blamed on a pass that uses that shader.
+
+use std::path::Path;
+
+use rstest::rstest;
+use tempfile::TempDir;
+use twinpass::harness::{Adapter, Report};
+
+use crate::{Fixture, has_adapter};
+
+fn verify_with_edit(stem: &str, old: &str, new: &str) -> Report {
+    let copy = TempDir::new().unwrap();
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("gpu/shaders").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let mut source = std::fs::read_to_string(&path).unwrap();
+        if path.file_stem().unwrap() == stem {
+            assert!(source.contains(old), "{stem} has no `{old}`");
+            source = source.replacen(old, new, 1);
+        }
+        // As an editor on Windows would save it.
+        let saved = format!("\u{feff}{}", source.replace("\r\n", "\n").replace('\n', "\r\n"));
+        std::fs::write(copy.path().join(path.file_name().unwrap()), saved).unwrap();
+    }
+    let mut fixture = Fixture::new(|settings| {
+        settings.adapter = Adapter::Named("lavapipe".into());
+        (settings.shaders, settings.view) = (Some(copy.path().into()), Some(0));
+    });
+    fixture.verify("materials")
+}
+
+fn first_pass_against(report: &Report, leg: &str) -> Option<&'static str> {
+    report.comparisons.iter().find(|it| it.against == leg && it.unexplained > 0).map(|it| it.pass)
+}
+
+#[rstest]
+#[case("material", "vec4(position, 1.0)", "vec4(position, 1.001)", "prepass")]
+#[case("prepass", ").a)", ").a * 1.5)", "prepass")]
+#[case("direction", "TINY", "0.01", "gbuffer")]
+#[case("gbuffer", "* 2.0 - 1.0", "* 2.0 - 1.1", "gbuffer")]
+#[case("screen", "in.position", "in.position + vec4(0.01, 0.0, 0.0, 0.0)", "lighting")]
+#[case("brdf", "0.25", "0.251", "lighting")]
+#[case("sky", "0.307", "0.308", "lighting")]
+#[case("lighting", "vec3(position.xy, 1.0)", "vec3(position.xy, 1.001)", "lighting")]
+#[case("tonemap", "2.51", "2.52", "tonemap")]
+fn both_legs_blame_the_edited_pass(#[case] stem: &str, #[case] old: &str, #[case] new: &str, #[case] pass: &str) {
+    if has_adapter("lavapipe") {
+        let report = verify_with_edit(stem, old, new);
+        let blamed = ["golden", "pinned", "shipped"].map(|leg| first_pass_against(&report, leg));
+        assert_eq!((report.ok, blamed), (false, [None, Some(pass), Some(pass)]), "{report}");
+    }
+}
+
+#[test]
+fn one_wrong_pixel_is_found_and_pictured() {
+    if has_adapter("lavapipe") {
+        let wrong = "shown + select(0.0, 2.0 / 255.0, all(position.xy == vec2(321.5, 123.5)))";
+        let report = verify_with_edit("tonemap", "vec4(shown,", &format!("vec4({wrong},"));
+        let failures: Vec<_> = report.comparisons.iter().filter(|it| it.unexplained > 0).collect();
+        assert_eq!(Vec::from_iter(failures.iter().map(|it| it.against)), ["pinned", "shipped"]);
+        for failure in failures {
+            assert_eq!((failure.pass, failure.unexplained), ("tonemap", 1));
+            assert_eq!((failure.first.as_ref().unwrap().pixel, failure.pictures.len()), ([321, 123], 3));
+        }
+    }
+}
+
+#[test]
+fn a_nan_fails_the_finite_check() {
+    if has_adapter("lavapipe") {
+        let report = verify_with_edit("brdf", "n_dot_h * n_dot_h * (", "sqrt(-1.0 - n_dot_h) * (");
+        assert!(report.checks.iter().any(|check| check.name == "finite" && !check.ok), "{report}");
+    }
+}

@@ -1,0 +1,71 @@
+//! The command as a user meets it: its exit status, its words and its files.
+
+mod goldens;
+mod usage;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// An empty folder to run in, on a machine that has no driver and is not CI.
+struct Sandbox(TempDir);
+
+struct Outcome {
+    status: i32,
+    /// Standard output, then standard error.
+    text: String,
+}
+
+impl Sandbox {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Copies the files of a folder of the checkout.
+    fn copy(&self, folder: &str, name: &str) {
+        std::fs::create_dir(self.path(name)).unwrap();
+        for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).read_dir().unwrap() {
+            let entry = entry.unwrap();
+            std::fs::copy(entry.path(), self.path(name).join(entry.file_name())).unwrap();
+        }
+    }
+
+    fn edit(&self, name: &str, edit: impl FnOnce(String) -> String) {
+        std::fs::write(self.path(name), edit(std::fs::read_to_string(self.path(name)).unwrap())).unwrap();
+    }
+
+    /// `line` is split at spaces. Words before the first that has no `=` set variables.
+    fn run(&self, line: &str) -> Outcome {
+        let mut words = line.split(' ').peekable();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_twinpass"));
+        command.current_dir(self.0.path()).env_remove("CI").env_remove("INSTA_UPDATE");
+        while let Some((key, value)) = words.next_if(|word| word.contains('=')).and_then(|it| it.split_once('=')) {
+            command.env(key, value);
+        }
+        command.args(words);
+        if !line.contains("--adapter") {
+            command.args(["--adapter", "none"]);
+        }
+        let output = command.output().unwrap();
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        Outcome { status: output.status.code().unwrap(), text }
+    }
+
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_slice(&std::fs::read(self.path(name)).unwrap()).unwrap()
+    }
+}
+
+impl Outcome {
+    #[track_caller]
+    fn expect(&self, status: i32, phrases: &[&str]) {
+        let missing = phrases.iter().find(|phrase| !self.text.contains(**phrase));
+        assert_eq!((self.status, missing), (status, None), "{}", self.text);
+    }
+}
