@@ -37,6 +37,12 @@ pub fn texture_format(format: Format) -> wgpu::TextureFormat {
             match format { $(Format::$name => wgpu::TextureFormat::$name,)* }
         };
     }
-    same_name!(R8Unorm Rg8Unorm Rgba8Unorm Rgba8UnormSrgb R16Float Rg16Float Rgba16Float
-        Rg11b10Ufloat R32Uint R32Float Rg32Float Rgba32Float Depth32Float)
+    same_name!(
+        R8Unorm R8Snorm R8Uint R8Sint Rg8Unorm Rg8Snorm Rg8Uint Rg8Sint Rgba8Unorm
+        Rgba8UnormSrgb Rgba8Snorm Rgba8Uint Rgba8Sint Bgra8Unorm Bgra8UnormSrgb R16Unorm
+        R16Snorm R16Uint R16Sint R16Float Rg16Unorm Rg16Snorm Rg16Uint Rg16Sint Rg16Float
+        Rgba16Unorm Rgba16Snorm Rgba16Uint Rgba16Sint Rgba16Float R32Uint R32Sint R32Float
+        Rg32Uint Rg32Sint Rg32Float Rgba32Uint Rgba32Sint Rgba32Float Rgb10a2Unorm Rgb10a2Uint
+        Rg11b10Ufloat Rgb9e5Ufloat Stencil8 Depth16Unorm Depth32Float
+    )
 }

@@ -105,7 +105,7 @@ pub(crate) fn not_finite(picture: &Picture) -> Vec<usize> {
             Encoding::SmallFloat(mantissa) => {
                 exponents.push((channel.word, 31 << mantissa << channel.shift))
             }
-            Encoding::Unorm8 | Encoding::Srgb8 | Encoding::Uint => {}
+            _ => {}
         }
     }
     let texels = picture.words.chunks_exact(picture.format.words()).enumerate();

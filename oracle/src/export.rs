@@ -40,13 +40,13 @@ pub(crate) fn exr(picture: &Picture) -> Vec<u8> {
     let samples = |channel: &Channel| {
         let bits = picture.texels().map(|texel| channel.extract(texel.words));
         match channel.encoding {
-            Encoding::Uint => FlatSamples::U32(bits.collect()),
+            _ if picture.format.is_integer() => FlatSamples::U32(bits.collect()),
             Encoding::Float => FlatSamples::F32(bits.map(f32::from_bits).collect()),
             // The narrower floats are halves with a shorter mantissa.
             Encoding::SmallFloat(mantissa) => FlatSamples::F16(
                 bits.map(|bits| f16::from_bits((bits << (10 - mantissa)) as u16)).collect(),
             ),
-            Encoding::Unorm8 | Encoding::Srgb8 => FlatSamples::F32(
+            _ => FlatSamples::F32(
                 picture.texels().map(|texel| texel.value(channel) as f32).collect(),
             ),
         }

@@ -83,7 +83,14 @@ impl Texel {
     /// One channel as a number. An `f64` holds every encoding exactly.
     pub fn value(self, channel: &Channel) -> f64 {
         match (channel.encoding, channel.extract(self.words)) {
-            (Encoding::Uint, bits) => bits.into(),
+            (Encoding::Uint | Encoding::SmallUint(_), bits) => bits.into(),
+            (encoding @ (Encoding::Sint | Encoding::SmallSint(_)), bits) => {
+                (convert::decode_channel::<f32>(encoding, Bits(bits)).to_bits() as i32).into()
+            }
+            (Encoding::Mantissa9, _) => {
+                let colour = convert::decode::<f32>(self.format, self.words.map(Bits));
+                colour.to_array()[channel.shift as usize / 9].into()
+            }
             (encoding, bits) => convert::decode_channel::<f32>(encoding, Bits(bits)).into(),
         }
     }

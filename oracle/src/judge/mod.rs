@@ -195,10 +195,17 @@ impl Case<'_> {
 
     fn stored(&self, channel: &Channel, bound: Span) -> Span {
         let bound = match channel.encoding {
-            Encoding::Uint => return bound,
+            Encoding::Uint | Encoding::SmallUint(_) => return bound,
+            Encoding::Sint | Encoding::SmallSint(_) | Encoding::Mantissa9 => return bound,
             Encoding::Float => bound.rounded(1.0),
             // Direct3D allows 0.6 of a step, where exact rounding takes 0.5.
             Encoding::Unorm8 | Encoding::Srgb8 => bound.widened(0.1 / 255.0),
+            Encoding::Unorm2 | Encoding::Unorm10 | Encoding::Unorm16 => {
+                bound.widened(0.1 / f64::from(channel.mask()))
+            }
+            Encoding::Snorm8 | Encoding::Snorm16 => {
+                bound.widened(0.1 / f64::from(channel.mask() / 2))
+            }
             // A driver may flush a small float's denormals.
             Encoding::SmallFloat(_) if bound.abs().low < 1.0 / 16384.0 => {
                 bound.hull(Span::point(0))

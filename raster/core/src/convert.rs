@@ -13,9 +13,16 @@ use crate::{Rounding, Rules};
 #[inline(always)]
 pub fn decode<F: Exact>(format: Format, texel: [F::Word; 4]) -> Vec4<F> {
     let mut value = Vec4::splat([0.0, 0.0, 0.0, 1.0]).to_array();
+    if format.is_integer() {
+        value[3] = F::from_bits(F::Word::splat(1));
+    }
     for (value, channel) in value.iter_mut().zip(format.channels()) {
         *value =
             decode_channel(channel.encoding, texel[channel.word] >> channel.shift & channel.mask());
+    }
+    if format == Format::Rgb9e5Ufloat {
+        let step: F = shared_step(texel[0] >> 27);
+        value = [value[0] * step, value[1] * step, value[2] * step, value[3]];
     }
     value.into()
 }
@@ -23,7 +30,10 @@ pub fn decode<F: Exact>(format: Format, texel: [F::Word; 4]) -> Vec4<F> {
 /// The texel that stores `value`.
 #[inline(always)]
 pub fn encode<F: Packed>(format: Format, rules: Rules, value: Vec4<F>) -> [F::Word; 4] {
-    let mut texel = [F::Word::splat(0); 4];
+    let (mut texel, mut value) = ([F::Word::splat(0); 4], value);
+    if format == Format::Rgb9e5Ufloat {
+        (texel[0], value) = crate::outlined!(F, share_exponent(value));
+    }
     for (value, channel) in value.to_array().into_iter().zip(format.channels()) {
         let bits = encode_channel(channel.encoding, rules, value);
         texel[channel.word] = texel[channel.word] | bits << channel.shift;
@@ -42,11 +52,23 @@ pub fn decode_channel<F: Exact>(encoding: Encoding, bits: F::Word) -> F {
             F::from_bits(magnitude.to_bits() | (bits & 0x8000) << 16)
         }
         Encoding::SmallFloat(mantissa) => widen(bits, mantissa),
-        Encoding::Float | Encoding::Uint => F::from_bits(bits),
+        Encoding::Float | Encoding::Uint | Encoding::Sint | Encoding::SmallUint(_) => {
+            F::from_bits(bits)
+        }
+        Encoding::SmallSint(width) => F::from_bits(extend_sign(bits, width)),
+        Encoding::Unorm2 | Encoding::Unorm10 | Encoding::Unorm16 => {
+            F::from_int(bits) * (1.0 / ones(encoding.bits()) as f32)
+        }
+        Encoding::Snorm8 | Encoding::Snorm16 => {
+            let steps = F::from_int(extend_sign(bits, encoding.bits()));
+            (steps * (1.0 / ones(encoding.bits() - 1) as f32)).max(F::splat(-1.0))
+        }
+        Encoding::Mantissa9 => F::from_int(bits),
     }
 }
 
-/// The bits that store one channel's value. NaN is zero in a normalised channel.
+/// The bits that store one channel's value. NaN is zero in a normalised channel, and an integer
+/// out of range becomes the nearest that fits.
 #[inline(always)]
 pub fn encode_channel<F: Packed>(encoding: Encoding, rules: Rules, value: F) -> F::Word {
     match encoding {
@@ -57,8 +79,53 @@ pub fn encode_channel<F: Packed>(encoding: Encoding, rules: Rules, value: F) -> 
             let positive = F::select(value.le(F::splat(0.0)), F::splat(0.0), value.abs());
             narrow(positive, mantissa, rules.packed_float)
         }
-        Encoding::Float | Encoding::Uint => value.to_bits(),
+        Encoding::Float | Encoding::Uint | Encoding::Sint => value.to_bits(),
+        Encoding::SmallUint(width) => {
+            let fits = (value.to_bits() >> width).eq(F::Word::splat(0));
+            F::Word::select(fits, value.to_bits(), F::Word::splat(ones(width)))
+        }
+        Encoding::SmallSint(width) => {
+            let most = ones(width - 1);
+            value.to_bits().max(F::Word::splat(!most)).min(F::Word::splat(most)) & ones(width)
+        }
+        Encoding::Unorm2 | Encoding::Unorm10 | Encoding::Unorm16 => {
+            (value.saturate() * ones(encoding.bits()) as f32).round().to_int()
+        }
+        Encoding::Snorm8 | Encoding::Snorm16 => {
+            let signed = value.saturate() - (-value).saturate();
+            (signed * ones(encoding.bits() - 1) as f32).round().to_int() & ones(encoding.bits())
+        }
+        Encoding::Mantissa9 => value.round().to_int(),
     }
+}
+
+#[inline(always)]
+fn ones(count: u32) -> u32 {
+    (1 << count) - 1
+}
+
+#[inline(always)]
+fn extend_sign<W: Word>(bits: W, width: u32) -> W {
+    (bits << (32 - width)).shr_signed(32 - width)
+}
+
+/// What one unit of an rgb9e5 mantissa is worth: the exponent's bias is 15, and there are 9 places.
+#[inline(always)]
+fn shared_step<F: Exact>(exponent: F::Word) -> F {
+    F::from_bits((exponent + (127 - 15 - 9)) << 23)
+}
+
+/// The least rgb9e5 exponent that has room for `value`, in place, and the unrounded mantissas.
+#[inline(always)]
+fn share_exponent<F: Exact>(value: Vec4<F>) -> (F::Word, Vec4<F>) {
+    let value = value.map(
+        #[inline(always)]
+        |part| part.clamp(F::splat(0.0), F::splat(65_408.0)),
+    );
+    // Rounding to nine bits first lets a carry raise the exponent.
+    let greatest = value.x.max(value.y).max(value.z).to_bits() + (1 << 14);
+    let exponent = ((greatest >> 23) - (127 - 16)).max(F::Word::splat(0));
+    (exponent << 27, value / shared_step::<F>(exponent))
 }
 
 /// The difference between the exponent biases of an `f32` and a small float, in place.
