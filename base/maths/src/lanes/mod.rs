@@ -15,6 +15,7 @@
 mod dispatch;
 mod quad;
 mod scalar;
+mod share;
 mod shuffle;
 mod wide;
 
@@ -23,6 +24,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 pub use dispatch::{Kernel, Simd};
 pub use quad::Quad;
 pub use scalar::Bits;
+pub use share::share;
 
 /// An `f32` in each lane.
 pub trait Real:
