@@ -19,7 +19,11 @@ fn built_in_scenes_match_their_goldens() {
             changed.extend((text.is_err() || picture.is_err()).then_some(name));
         }
     });
-    assert!(changed.is_empty(), "`cargo xtask verify {}` says which pass changed", changed.join(" "));
+    assert!(
+        changed.is_empty(),
+        "`cargo xtask verify {}` says which pass changed",
+        changed.join(" ")
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Meshes, textures and materials on the device, uploaded once and kept while frames use them.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use twinpass_frame::uniforms::Paint;
 use twinpass_frame::{Format, Frame, Material, Mesh, Sampler, Slot, Texture};
@@ -135,11 +135,11 @@ fn upload_texture(
     Ok(device.create_texture_with_data(queue, &descriptor, order, bytemuck::cast_slice(texels)))
 }
 
-/// What was made from each shared asset. Holding the asset keeps its address from being reused.
+/// What was made from each shared asset. A weak hold on the asset keeps its address from being reused.
 struct Cache<A, T>(HashMap<usize, Entry<A, T>>);
 
 struct Entry<A, T> {
-    _asset: Arc<A>,
+    _asset: Weak<A>,
     made: T,
     used: bool,
 }
@@ -158,7 +158,7 @@ impl<A, T: Clone> Cache<A, T> {
             return Ok(entry.made.clone());
         }
         let made = make()?;
-        self.0.insert(address, Entry { _asset: asset.clone(), made: made.clone(), used: true });
+        self.0.insert(address, Entry { _asset: Arc::downgrade(asset), made: made.clone(), used: true });
         Ok(made)
     }
 

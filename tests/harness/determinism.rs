@@ -8,7 +8,9 @@ use crate::{Fixture, has_adapter};
 /// The name and the bytes of each file that `render` writes.
 fn files(mut fixture: Fixture, target: &Target, leg: Leg) -> Vec<(String, Vec<u8>)> {
     let paths = fixture.harness.render(target, leg, fixture.folder.path()).unwrap();
-    let read = |path: std::path::PathBuf| (path.file_name().unwrap().display().to_string(), std::fs::read(path).unwrap());
+    let read = |path: std::path::PathBuf| {
+        (path.file_name().unwrap().display().to_string(), std::fs::read(path).unwrap())
+    };
     paths.into_iter().map(read).collect()
 }
 
@@ -20,18 +22,26 @@ fn assert_same(expected: &[(String, Vec<u8>)], actual: &[(String, Vec<u8>)], wha
 }
 
 #[rstest]
-fn threads_and_instruction_sets_change_nothing(#[values("closed-shapes", "materials", "ships")] scene: &str) {
+fn threads_and_instruction_sets_change_nothing(
+    #[values("closed-shapes", "materials", "ships")] scene: &str,
+) {
     let target = Target::open(scene).unwrap();
     for size in [[1, 1], [333, 77]] {
         let render = |simd, threads| {
-            let fixture = Fixture::new(|it| (it.adapter, it.size, it.simd) = (Adapter::None, Some(size), simd));
+            let fixture = Fixture::new(|it| {
+                (it.adapter, it.size, it.simd) = (Adapter::None, Some(size), simd)
+            });
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| files(fixture, &target, Leg::Reference))
         };
         let plain = render(Simd::Scalar, 1);
         for simd in Simd::available().skip(1) {
             for threads in [1, 2, 7] {
-                assert_same(&plain, &render(simd, threads), &format!("{simd}, {threads} threads, {size:?}"));
+                assert_same(
+                    &plain,
+                    &render(simd, threads),
+                    &format!("{simd}, {threads} threads, {size:?}"),
+                );
             }
         }
     }
@@ -40,8 +50,16 @@ fn threads_and_instruction_sets_change_nothing(#[values("closed-shapes", "materi
 #[rstest]
 fn the_pinned_leg_writes_the_references_files(#[values([1, 1], [333, 77])] size: [u32; 2]) {
     if has_adapter("lavapipe") {
-        let fixture = || Fixture::new(|it| (it.adapter, it.size) = (Adapter::Named("lavapipe".into()), Some(size)));
+        let fixture = || {
+            Fixture::new(|it| {
+                (it.adapter, it.size) = (Adapter::Named("lavapipe".into()), Some(size))
+            })
+        };
         let target = Target::open("materials").unwrap();
-        assert_same(&files(fixture(), &target, Leg::Reference), &files(fixture(), &target, Leg::Pinned), "pinned");
+        assert_same(
+            &files(fixture(), &target, Leg::Reference),
+            &files(fixture(), &target, Leg::Pinned),
+            "pinned",
+        );
     }
 }

@@ -20,7 +20,11 @@ fn blame(report: &Report) -> BTreeSet<&'static str> {
 #[case(Fault::MirroredWinding, &["prepass"])]
 #[case(Fault::F32World, &["origin-invariance"])]
 #[case(Fault::EdgeGarbage, &["gbuffer"])]
-fn a_fault_is_blamed_rightly(#[case] fault: Fault, #[case] expected: &[&str], #[values(false, true)] on_a_driver: bool) {
+fn a_fault_is_blamed_rightly(
+    #[case] fault: Fault,
+    #[case] expected: &[&str],
+    #[values(false, true)] on_a_driver: bool,
+) {
     if on_a_driver && !has_adapter("") || !on_a_driver && fault.needs_driver() {
         return;
     }
@@ -35,6 +39,10 @@ fn a_fault_is_blamed_rightly(#[case] fault: Fault, #[case] expected: &[&str], #[
     assert!(clean.ok, "{clean}");
     let faulty = verify(Some(fault))(fault.scene());
     assert!(!faulty.ok);
-    assert_eq!(Vec::from_iter(blame(&faulty)), Vec::from_iter(BTreeSet::from_iter(expected.iter().copied())), "{faulty}");
+    assert_eq!(
+        Vec::from_iter(blame(&faulty)),
+        Vec::from_iter(BTreeSet::from_iter(expected.iter().copied())),
+        "{faulty}"
+    );
     assert!(faulty.rerun.unwrap().contains(&format!("--fault {fault}")));
 }

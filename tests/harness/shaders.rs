@@ -42,7 +42,12 @@ fn first_pass_against(report: &Report, leg: &str) -> Option<&'static str> {
 #[case("sky", "0.307", "0.308", "lighting")]
 #[case("lighting", "vec3(position.xy, 1.0)", "vec3(position.xy, 1.001)", "lighting")]
 #[case("tonemap", "2.51", "2.52", "tonemap")]
-fn both_legs_blame_the_edited_pass(#[case] stem: &str, #[case] old: &str, #[case] new: &str, #[case] pass: &str) {
+fn both_legs_blame_the_edited_pass(
+    #[case] stem: &str,
+    #[case] old: &str,
+    #[case] new: &str,
+    #[case] pass: &str,
+) {
     if has_adapter("lavapipe") {
         let report = verify_with_edit(stem, old, new);
         let blamed = ["golden", "pinned", "shipped"].map(|leg| first_pass_against(&report, leg));
@@ -59,7 +64,10 @@ fn one_wrong_pixel_is_found_and_pictured() {
         assert_eq!(Vec::from_iter(failures.iter().map(|it| it.against)), ["pinned", "shipped"]);
         for failure in failures {
             assert_eq!((failure.pass, failure.unexplained), ("tonemap", 1));
-            assert_eq!((failure.first.as_ref().unwrap().pixel, failure.pictures.len()), ([321, 123], 3));
+            assert_eq!(
+                (failure.first.as_ref().unwrap().pixel, failure.pictures.len()),
+                ([321, 123], 3)
+            );
         }
     }
 }

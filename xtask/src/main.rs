@@ -117,11 +117,9 @@ fn bench(settings: Settings, cases: &[Case]) -> Result<Value, Error> {
     let (simd, threads) = (settings.simd.to_string(), rayon::current_num_threads());
     let mut harness = Harness::new(settings)?;
     say!("reference: {simd}, {threads} threads\nadapter: {}", harness.adapter().unwrap_or("none"));
-    let mut timings = Vec::new();
-    for &case in cases {
-        let timing = harness.bench(case)?;
+    let timings = harness.bench(cases)?;
+    for timing in &timings {
         say!("{}", timing.to_string().trim_end());
-        timings.push(timing);
     }
     Ok(json!({ "adapter": harness.adapter(), "simd": simd, "threads": threads, "cases": timings }))
 }

@@ -81,6 +81,12 @@ pub trait Texels<F: Exact> {
     fn levels(&self) -> F::Word;
     /// The decoded texel. Coordinates and level are always in range.
     fn load(&self, x: F::Word, y: F::Word, level: F::Word) -> Vec4<F>;
+
+    /// Two texels of one row, which are neighbours except at an edge.
+    #[inline(always)]
+    fn load_pair(&self, [left, right]: [F::Word; 2], y: F::Word, level: F::Word) -> [Vec4<F>; 2] {
+        [self.load(left, y, level), self.load(right, y, level)]
+    }
 }
 
 /// The mip level, unclamped, at which a texel is as long as the longer side of the pixel's
@@ -168,10 +174,12 @@ fn bilinear<F: Exact>(
 ) -> Vec4<F> {
     let (size, one) = (texels.size(), F::Word::splat(1));
     let (width, height) = (size.x.shr_each(level).max(one), size.y.shr_each(level).max(one));
-    let ([left, right], across) = taps(uv.x, width, is_set(sampler, REPEAT[0]), linear);
+    let (columns, across) = taps(uv.x, width, is_set(sampler, REPEAT[0]), linear);
     let ([top, bottom], down) = taps(uv.y, height, is_set(sampler, REPEAT[1]), linear);
-    let upper = lerp(texels.load(left, top, level), texels.load(right, top, level), across);
-    let lower = lerp(texels.load(left, bottom, level), texels.load(right, bottom, level), across);
+    let [left, right] = texels.load_pair(columns, top, level);
+    let upper = lerp(left, right, across);
+    let [left, right] = texels.load_pair(columns, bottom, level);
+    let lower = lerp(left, right, across);
     lerp(upper, lower, down)
 }
 

@@ -4,8 +4,11 @@ use std::fmt;
 use std::time::Instant;
 
 use serde::Serialize;
-use twinpass_frame::passes::{DEPTH, FINAL, PASSES, Pass};
+use twinpass_frame::Frame;
+use twinpass_frame::passes::{DEPTH, FINAL, Formats, PASSES, Pass};
 use twinpass_gpu::texture_format;
+use twinpass_passes::Reference;
+use twinpass_raster::Rules;
 
 use super::{Harness, Leg, named};
 use crate::Error;
@@ -13,8 +16,8 @@ use crate::Error;
 const SIZE: [u32; 2] = [3840, 2160];
 /// Untimed rounds, in which pipelines are compiled and memory is first touched.
 const WARM_UPS: usize = 2;
-/// Each figure is the median of this many. The sides take turns, so that noise falls on both.
-const ROUNDS: usize = 7;
+/// Each figure is the median of this many.
+const ROUNDS: usize = 9;
 
 /// A piece of work to time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,8 +79,8 @@ pub struct Timing {
     pub adapter_ms: Option<f64>,
     /// Each pass by itself.
     pub passes: Vec<PassTiming>,
-    /// The most memory that the process has held so far, both sides together, where that is known.
-    pub peak_mib: Option<u64>,
+    /// The process's peak memory with the scene and the reference in it, where that is known.
+    pub reference_mib: Option<u64>,
 }
 
 /// How long one pass took.
@@ -93,70 +96,102 @@ pub struct PassTiming {
 }
 
 impl Harness {
-    /// Times `case`, warm and without read-back.
+    /// Times `cases`, warm and without read-back. Each leg runs them all and then gives its memory
+    /// back, the reference first, so that its own peak can be told.
     ///
     /// # Errors
     /// If the driver fails.
-    pub fn bench(&mut self, case: Case) -> Result<Timing, Error> {
-        let (scene, size, passes) =
-            (twinpass_demos::ships_bench(), self.settings.size.unwrap_or(SIZE), case.passes());
+    pub fn bench(&mut self, cases: &[Case]) -> Result<Vec<Timing>, Error> {
+        let (scene, size) = (twinpass_demos::ships_bench(), self.settings.size.unwrap_or(SIZE));
         let frame = scene.frame(&scene.cameras[0], size);
-        // The whole case, and then each pass by itself.
-        let parts: Vec<_> =
-            [passes].into_iter().chain(passes.chunks(1).filter(|_| passes.len() > 1)).collect();
-        let (mut ours, mut theirs) = (vec![Vec::new(); parts.len()], vec![Vec::new(); parts.len()]);
+        let triangles = frame.triangles();
+        drop(scene);
 
-        let mut target = None;
-        if self.legs.can_run(Leg::Shipped) {
-            let (driver, renderer) = self.legs.renderer(Leg::Shipped)?;
-            renderer.prepare(&frame).map_err(Error::input)?;
-            target = Some(driver.target(texture_format(FINAL.format), size));
-        }
-        for _ in 0..WARM_UPS + ROUNDS {
-            for (passes, times) in parts.iter().zip(&mut ours) {
-                let start = Instant::now();
-                passes.iter().for_each(|pass| self.legs.reference.run(pass, &frame));
-                times.push(start.elapsed().as_secs_f64() * 1e3);
-            }
-            let Some(target) = &target else { continue };
-            let (driver, renderer) = self.legs.renderer(Leg::Shipped)?;
-            for (passes, times) in parts.iter().zip(&mut theirs) {
-                let start = Instant::now();
-                let mut encoder = driver.device.create_command_encoder(&Default::default());
-                passes.iter().for_each(|pass| renderer.encode(pass, &mut encoder, target));
-                driver.queue.submit([encoder.finish()]);
-                driver.finish()?;
-                times.push(start.elapsed().as_secs_f64() * 1e3);
-            }
-        }
+        let mut reference = Reference::new(self.settings.simd, Rules::default(), Formats::Listed);
+        let ours = time(cases, |passes| {
+            passes.iter().for_each(|pass| reference.run(pass, &frame));
+            Ok(())
+        })?;
+        let (reference_mib, pixels) =
+            (peak_mib(), (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| [x, y])));
+        let covered = pixels.filter(|&pixel| reference.image(DEPTH).texel(pixel)[0] != 0).count();
+        drop(reference);
+        let theirs = self.time_leg(Leg::Shipped, cases, frame)?;
 
-        let (peak_mib, depth) = (peak_mib(), self.legs.reference.image(DEPTH));
-        let pixels = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| [x, y]));
-        let covered = pixels.filter(|&pixel| depth.texel(pixel)[0] != 0).count();
-        let times = |part: usize| (median(&ours[part]).unwrap_or_default(), median(&theirs[part]));
-        let pass_timing = |(pass, part): (&Pass, usize)| {
-            let (reference_ms, adapter_ms) = times(part);
-            PassTiming { name: pass.name, reference_ms, adapter_ms }
+        let timing = |(index, &case): (usize, &Case)| {
+            let pass_timing = |(number, pass): (usize, &Pass)| PassTiming {
+                name: pass.name,
+                reference_ms: ours[index].passes[number],
+                adapter_ms: theirs.get(index).map(|it| it.passes[number]),
+            };
+            Timing {
+                name: case,
+                size,
+                triangles,
+                coverage: covered as f64 / f64::from(size[0] * size[1]),
+                reference_ms: ours[index].whole,
+                builtin_ms: None,
+                adapter_ms: theirs.get(index).map(|it| it.whole),
+                passes: case.passes().iter().enumerate().map(pass_timing).collect(),
+                reference_mib,
+            }
         };
-        let (reference_ms, adapter_ms) = times(0);
-        Ok(Timing {
-            name: case,
-            size,
-            triangles: frame.triangles(),
-            coverage: covered as f64 / f64::from(size[0] * size[1]),
-            reference_ms,
-            builtin_ms: None,
-            adapter_ms,
-            passes: passes.iter().zip(parts.len() - passes.len()..).map(pass_timing).collect(),
-            peak_mib,
-        })
+        Ok(cases.iter().enumerate().map(timing).collect())
+    }
+
+    /// Nothing, if the leg can't run.
+    fn time_leg(&mut self, leg: Leg, cases: &[Case], frame: Frame) -> Result<Vec<Times>, Error> {
+        if !self.legs.can_run(leg) {
+            return Ok(Vec::new());
+        }
+        let (driver, renderer) = self.legs.renderer(leg)?;
+        renderer.prepare(&frame).map_err(Error::input)?;
+        let target = driver.target(texture_format(FINAL.format), frame.size);
+        // The uploads go first, so that both other copies are gone before anything is drawn.
+        drop(frame);
+        driver.queue.submit([]);
+        driver.finish()?;
+        let times = time(cases, |passes| {
+            let mut encoder = driver.device.create_command_encoder(&Default::default());
+            passes.iter().for_each(|pass| renderer.encode(pass, &mut encoder, &target));
+            driver.queue.submit([encoder.finish()]);
+            driver.finish()
+        });
+        self.legs.release(leg);
+        times
     }
 }
 
-fn median(times: &[f64]) -> Option<f64> {
-    let mut warm = times.get(WARM_UPS..)?.to_vec();
-    warm.sort_by(f64::total_cmp);
-    warm.get(warm.len() / 2).copied()
+/// One case on one leg, in milliseconds.
+struct Times {
+    whole: f64,
+    passes: Vec<f64>,
+}
+
+fn time(
+    cases: &[Case],
+    mut run: impl FnMut(&[Pass]) -> Result<(), Error>,
+) -> Result<Vec<Times>, Error> {
+    let mut median = |passes: &[Pass], warm_ups: usize| {
+        (0..warm_ups).try_for_each(|_| run(passes))?;
+        let mut times = [0.0; ROUNDS];
+        for time in &mut times {
+            let start = Instant::now();
+            run(passes)?;
+            *time = start.elapsed().as_secs_f64() * 1e3;
+        }
+        times.sort_by(f64::total_cmp);
+        Ok(times[ROUNDS / 2])
+    };
+    let time_case = |case: &Case| {
+        let whole = median(case.passes(), WARM_UPS)?;
+        let passes = match case.passes() {
+            [_] => vec![whole],
+            passes => passes.chunks(1).map(|pass| median(pass, 0)).collect::<Result<_, Error>>()?,
+        };
+        Ok(Times { whole, passes })
+    };
+    cases.iter().map(time_case).collect()
 }
 
 fn peak_mib() -> Option<u64> {
@@ -174,7 +209,9 @@ impl fmt::Display for Timing {
             "{name}: {triangles} triangles over {:.0}% of {width}x{height}",
             coverage * 100.0
         )?;
-        self.peak_mib.iter().try_for_each(|peak| write!(f, ", {peak} MiB at most"))?;
+        self.reference_mib
+            .iter()
+            .try_for_each(|peak| write!(f, ", {peak} MiB for the reference"))?;
         writeln!(
             f,
             "\n  {:10} {:>12} {:>12} {:>8}",

@@ -49,7 +49,7 @@ impl Leg {
 
 /// Each leg's renderer. They last from scene to scene, since pipelines are slow to make.
 pub(super) struct Legs {
-    pub reference: Reference,
+    reference: Reference,
     driver: Option<Driver>,
     shaders: Shaders,
     renderers: Vec<(Leg, Renderer)>,
@@ -88,6 +88,11 @@ impl Legs {
         }
         let place = place.unwrap_or(self.renderers.len() - 1);
         Ok((driver, &mut self.renderers[place].1))
+    }
+
+    /// Frees a leg's renderer, with all that it has uploaded.
+    pub fn release(&mut self, leg: Leg) {
+        self.renderers.retain(|(made, _)| *made != leg);
     }
 
     pub fn capture(&mut self, leg: Leg, frame: &Frame) -> Result<Capture, Error> {

@@ -23,12 +23,28 @@ pub fn decode<F: Exact>(format: Format, texel: [F::Word; 4]) -> Vec4<F> {
 /// The texel that stores `value`.
 #[inline(always)]
 pub fn encode<F: Packed>(format: Format, rules: Rules, value: Vec4<F>) -> [F::Word; 4] {
-    let mut texel = [F::Word::splat(0); 4];
-    for (value, channel) in value.to_array().into_iter().zip(format.channels()) {
-        let bits = encode_channel(channel.encoding, rules, value);
-        texel[channel.word] = texel[channel.word] | bits << channel.shift;
+    let (mut texel, value) = ([F::Word::splat(0); 4], value.to_array());
+    for (index, word) in texel[..format.words()].iter_mut().enumerate() {
+        *word = encode_word(format, rules, &value, index);
     }
     texel
+}
+
+/// One word of the texel that stores `value`.
+#[inline(always)]
+pub(crate) fn encode_word<F: Packed>(
+    format: Format,
+    rules: Rules,
+    value: &[F; 4],
+    index: usize,
+) -> F::Word {
+    let mut word = F::Word::splat(0);
+    for (value, channel) in value.iter().zip(format.channels()) {
+        if channel.word == index {
+            word = word | encode_channel(channel.encoding, rules, *value) << channel.shift;
+        }
+    }
+    word
 }
 
 /// The value of one channel's bits.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use twinpass_maths::format::Format;
-use twinpass_maths::lanes::{Packed, Real, Word};
+use twinpass_maths::lanes::{Mask, Packed, Real, Word};
 use twinpass_maths::sampling::{self, Sampler, Texels, srgb_to_linear, unorm8};
 use twinpass_maths::vector::{Vec2, Vec4, vec2, vec4};
 
@@ -136,25 +136,42 @@ impl<F: Packed, R: Reader<F>> Texels<F> for Layer<'_, F, R> {
 
     #[inline(always)]
     fn load(&self, x: F::Word, y: F::Word, level: F::Word) -> Vec4<F> {
+        self.reader.read(self.texture, self.row(y, level) + x)
+    }
+
+    #[inline(always)]
+    fn load_pair(&self, [left, right]: [F::Word; 2], y: F::Word, level: F::Word) -> [Vec4<F>; 2] {
+        let row = self.row(y, level);
+        self.reader.read_pair(self.texture, [row + left, row + right])
+    }
+}
+
+impl<F: Packed, R: Reader<F>> Layer<'_, F, R> {
+    /// The index of a row's first texel.
+    #[inline(always)]
+    fn row(&self, y: F::Word, level: F::Word) -> F::Word {
         let (size, one) = (self.size(), F::Word::splat(1));
         let (width, height) = (size.x.shr_each(level).max(one), size.y.shr_each(level).max(one));
-        let start = F::lookup(&self.texture.starts, level);
-        self.reader.read(self.texture, start + (self.layer * height + y) * width + x)
+        F::lookup(&self.texture.starts, level) + (self.layer * height + y) * width
     }
 }
 
 /// Turns a texel's index into the value that is filtered.
 trait Reader<F: Packed> {
     fn read(&self, texture: &Texture, index: F::Word) -> Vec4<F>;
+
+    #[inline(always)]
+    fn read_pair(&self, texture: &Texture, [left, right]: [F::Word; 2]) -> [Vec4<F>; 2] {
+        [self.read(texture, left), self.read(texture, right)]
+    }
 }
 
 /// The formats of nearly every material, decoded in line.
 struct Rgba8<const SRGB: bool>;
 
-impl<F: Packed, const SRGB: bool> Reader<F> for Rgba8<SRGB> {
+impl<const SRGB: bool> Rgba8<SRGB> {
     #[inline(always)]
-    fn read(&self, texture: &Texture, index: F::Word) -> Vec4<F> {
-        let word = F::gather(texture.words, index);
+    fn decode<F: Packed>(word: F::Word) -> Vec4<F> {
         let (red, green) = (unorm8(word & 0xff), unorm8(word >> 8 & 0xff));
         let (blue, alpha) = (unorm8(word >> 16 & 0xff), unorm8(word >> 24));
         if SRGB {
@@ -162,6 +179,23 @@ impl<F: Packed, const SRGB: bool> Reader<F> for Rgba8<SRGB> {
         } else {
             vec4(red, green, blue, alpha)
         }
+    }
+}
+
+impl<F: Packed, const SRGB: bool> Reader<F> for Rgba8<SRGB> {
+    #[inline(always)]
+    fn read(&self, texture: &Texture, index: F::Word) -> Vec4<F> {
+        Self::decode(F::gather(texture.words, index))
+    }
+
+    #[inline(always)]
+    fn read_pair(&self, texture: &Texture, [left, right]: [F::Word; 2]) -> [Vec4<F>; 2] {
+        let [first, next] = F::gather2(texture.words, left);
+        let is_apart = (!right.eq(left + 1)).any();
+        [
+            Self::decode(first),
+            Self::decode(if is_apart { F::gather(texture.words, right) } else { next }),
+        ]
     }
 }
 

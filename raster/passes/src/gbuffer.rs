@@ -70,7 +70,11 @@ impl GBuffer<'_> {
     ) -> [Vec4<F>; 5] {
         let (paint, zero) = (&self.0.paint, F::splat(0.0));
         let finish = self.0.sample_map(Slot::MetalRoughness, varyings.uv);
-        let shade = self.0.sample_map(Slot::Occlusion, varyings.uv);
+        let shade = if self.0.packs_occlusion {
+            finish
+        } else {
+            self.0.sample_map(Slot::Occlusion, varyings.uv)
+        };
         let glow = self.0.sample_map(Slot::Emission, varyings.uv);
         let normal = self.mapped_normal(varyings);
         let occlusion = mix(F::splat(1.0), shade.x, F::splat(paint.occlusion_strength));

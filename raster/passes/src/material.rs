@@ -1,8 +1,10 @@
 //! What the two geometry passes must agree on: where a vertex lands, and what a mask cuts away.
 
+use std::sync::Arc;
+
 use twinpass_frame::passes::{Depth, Pass};
 use twinpass_frame::uniforms::{Object, Paint, View};
-use twinpass_frame::{Frame, Mesh, Sampler, Slot};
+use twinpass_frame::{Frame, Map, Mesh, Sampler, Slot};
 use twinpass_maths::lanes::each;
 use twinpass_maths::vector::{Vec3, Vec4, transform4, vec2, vec3};
 use twinpass_raster::{Compare, Cull, Draw, Lane, State, Texture, Winding};
@@ -14,6 +16,8 @@ pub(crate) struct Bindings<'a> {
     pub paint: Paint,
     /// Whether the draw takes the shaders' `masked_` entry points.
     pub masked: bool,
+    /// Whether occlusion is packed into the metal-roughness map, so that one sample gives both.
+    pub packs_occlusion: bool,
     mesh: &'a Mesh,
     maps: [Option<(Texture<'a>, Sampler)>; Slot::ALL.len()],
 }
@@ -115,6 +119,10 @@ pub(crate) fn draws<'a, P>(
                 object: &draw.object,
                 paint: material.into(),
                 masked: material.alpha_cutoff.is_some(),
+                packs_occlusion: is_same(
+                    material.map(Slot::Occlusion),
+                    material.map(Slot::MetalRoughness),
+                ),
                 mesh: &draw.mesh,
                 maps,
             }),
@@ -123,6 +131,11 @@ pub(crate) fn draws<'a, P>(
         }
     };
     frame.draws.iter().map(draw).collect()
+}
+
+fn is_same(a: Option<&Map>, b: Option<&Map>) -> bool {
+    let key = |map: &Map| (Arc::as_ptr(&map.texture), map.sampler, map.uv_set, map.transform);
+    a.map(key) == b.map(key)
 }
 
 fn state(pass: &Pass, frame: &Frame, draw: &twinpass_frame::Draw) -> State {

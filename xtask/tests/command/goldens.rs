@@ -28,7 +28,10 @@ fn a_missing_golden_fails_until_it_is_accepted() {
     assert!(!sandbox.path(PENDING).exists());
     let committed = with_goldens();
     for file in [SNAPSHOT, "goldens/mirrored-triangle.final.snap"] {
-        assert_eq!(std::fs::read(sandbox.path(file)).unwrap(), std::fs::read(committed.path(file)).unwrap());
+        assert_eq!(
+            std::fs::read(sandbox.path(file)).unwrap(),
+            std::fs::read(committed.path(file)).unwrap()
+        );
     }
 }
 
@@ -41,10 +44,18 @@ fn a_change_is_shown_against_the_last_passing_run() {
     assert!(sandbox.json("result.json")["scenes"][0]["comparisons"][7]["first"].is_object());
 
     sandbox.run(VERIFY).expect(0, &[]);
-    sandbox.run(&faulty).expect(1, &[first_pass, "first at (", "expected (0.0", "actual (0.0)", "difference.png"]);
+    sandbox
+        .run(&faulty)
+        .expect(1, &[first_pass, "first at (", "expected (0.0", "actual (0.0)", "difference.png"]);
     let depth = &sandbox.json("result.json")["scenes"][0]["comparisons"][0];
     assert!(depth["differing"].as_u64() < depth["texels"].as_u64());
-    assert!(depth["pictures"].as_array().unwrap().iter().all(|it| sandbox.path(it.as_str().unwrap()).is_file()));
+    assert!(
+        depth["pictures"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|it| sandbox.path(it.as_str().unwrap()).is_file())
+    );
     assert!(!sandbox.path(PENDING).exists(), "a fault proposes no golden");
 }
 
@@ -56,7 +67,11 @@ fn a_change_is_shown_against_the_last_passing_run() {
 #[case::from_the_future(|text: String| text.replace("arithmetic: 1", "arithmetic: 99"), 2, "upgrade Twinpass")]
 #[case::merge_conflict(|text: String| text + "<<<<<<< HEAD\n", 2, "mirrored-triangle.snap")]
 #[case::empty(|_| String::new(), 2, "not a golden")]
-fn an_edited_golden_is_understood(#[case] edit: fn(String) -> String, #[case] status: i32, #[case] phrase: &str) {
+fn an_edited_golden_is_understood(
+    #[case] edit: fn(String) -> String,
+    #[case] status: i32,
+    #[case] phrase: &str,
+) {
     let sandbox = with_goldens();
     sandbox.edit(SNAPSHOT, edit);
     sandbox.run(VERIFY).expect(status, &[phrase]);
@@ -65,7 +80,11 @@ fn an_edited_golden_is_understood(#[case] edit: fn(String) -> String, #[case] st
 #[test]
 fn a_wrong_picture_fails_too() {
     let sandbox = with_goldens();
-    std::fs::copy(sandbox.path("goldens/cube.final.snap.png"), sandbox.path("goldens/mirrored-triangle.final.snap.png")).unwrap();
+    std::fs::copy(
+        sandbox.path("goldens/cube.final.snap.png"),
+        sandbox.path("goldens/mirrored-triangle.final.snap.png"),
+    )
+    .unwrap();
     sandbox.run(VERIFY).expect(1, &["the stored PNG"]);
 }
 

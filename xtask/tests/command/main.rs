@@ -30,14 +30,17 @@ impl Sandbox {
     /// Copies the files of a folder of the checkout.
     fn copy(&self, folder: &str, name: &str) {
         std::fs::create_dir(self.path(name)).unwrap();
-        for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).read_dir().unwrap() {
+        for entry in
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).read_dir().unwrap()
+        {
             let entry = entry.unwrap();
             std::fs::copy(entry.path(), self.path(name).join(entry.file_name())).unwrap();
         }
     }
 
     fn edit(&self, name: &str, edit: impl FnOnce(String) -> String) {
-        std::fs::write(self.path(name), edit(std::fs::read_to_string(self.path(name)).unwrap())).unwrap();
+        std::fs::write(self.path(name), edit(std::fs::read_to_string(self.path(name)).unwrap()))
+            .unwrap();
     }
 
     /// `line` is split at spaces. Words before the first that has no `=` set variables.
@@ -45,7 +48,9 @@ impl Sandbox {
         let mut words = line.split(' ').peekable();
         let mut command = Command::new(env!("CARGO_BIN_EXE_twinpass"));
         command.current_dir(self.0.path()).env_remove("CI").env_remove("INSTA_UPDATE");
-        while let Some((key, value)) = words.next_if(|word| word.contains('=')).and_then(|it| it.split_once('=')) {
+        while let Some((key, value)) =
+            words.next_if(|word| word.contains('=')).and_then(|it| it.split_once('='))
+        {
             command.env(key, value);
         }
         command.args(words);

@@ -32,14 +32,17 @@ fn a_broken_file_is_named() {
     sandbox.run("render cube --out cut.glb/folder").expect(2, &["cannot write"]);
 
     sandbox.copy("gpu/shaders", "shaders");
-    sandbox.edit("shaders/sky.wgsl", |source| format!("\n\nfn broken() {{ nonsense(); }}\n{source}"));
+    sandbox
+        .edit("shaders/sky.wgsl", |source| format!("\n\nfn broken() {{ nonsense(); }}\n{source}"));
     sandbox.run("verify cube --shaders shaders").expect(2, &["sky.wgsl:3:15", "nonsense"]);
 }
 
 #[test]
 fn with_no_driver_verify_says_what_it_skipped() {
     let sandbox = Sandbox::new();
-    sandbox.run("verify Cube --json out/result.json").expect(0, &["skipped pinned and shipped", "mesa-vulkan-drivers"]);
+    sandbox
+        .run("verify Cube --json out/result.json")
+        .expect(0, &["skipped pinned and shipped", "mesa-vulkan-drivers"]);
     let result = sandbox.json("out/result.json");
     assert_eq!((&result["version"], &result["ok"]), (&1.into(), &true.into()));
 
@@ -47,23 +50,37 @@ fn with_no_driver_verify_says_what_it_skipped() {
     assert_eq!(scene["name"], "cube");
     assert_eq!(scene["skipped"][0]["name"], "pinned");
     let depth = &scene["comparisons"][0];
-    assert_eq!(["pass", "attachment", "against"].map(|key| &depth[key]), ["prepass", "depth", "golden"]);
+    assert_eq!(
+        ["pass", "attachment", "against"].map(|key| &depth[key]),
+        ["prepass", "depth", "golden"]
+    );
     assert_eq!(["texels", "differing", "unexplained"].map(|key| &depth[key]), [640 * 360, 0, 0]);
     let checks = scene["checks"].as_array().unwrap();
-    assert_eq!(Vec::from_iter(checks.iter().map(|it| &it["name"])), ["prepass-agreement", "holes", "finite", "origin-invariance"]);
+    assert_eq!(
+        Vec::from_iter(checks.iter().map(|it| &it["name"])),
+        ["prepass-agreement", "holes", "finite", "origin-invariance"]
+    );
     assert!(checks.iter().all(|check| check["value"] == 0 && check["ok"] == true));
 }
 
 #[test]
 fn a_fault_exits_with_one() {
-    Sandbox::new().run("verify --fault f32-world").expect(1, &["check origin-invariance failed", "rerun: "]);
+    Sandbox::new()
+        .run("verify --fault f32-world")
+        .expect(1, &["check origin-invariance failed", "rerun: "]);
 }
 
 #[test]
 fn render_writes_each_attachment() {
     let sandbox = Sandbox::new();
     sandbox.run("render cube --size 33X7 --tick 5 --out é/new").expect(0, &[]);
-    for file in ["final.png", "prepass.depth.exr", "gbuffer.normal.exr", "lighting.hdr.exr", "tonemap.colour.exr"] {
+    for file in [
+        "final.png",
+        "prepass.depth.exr",
+        "gbuffer.normal.exr",
+        "lighting.hdr.exr",
+        "tonemap.colour.exr",
+    ] {
         assert!(sandbox.path("é/new").join(file).is_file(), "{file}");
     }
 }
@@ -71,14 +88,21 @@ fn render_writes_each_attachment() {
 #[test]
 fn bench_gives_a_time_for_each_pass() {
     let sandbox = Sandbox::new();
-    sandbox.run("bench ships-frame --size 160x90 --json bench.json").expect(0, &["gbuffer", "skipped"]);
+    sandbox
+        .run("bench ships-frame --size 160x90 --json bench.json")
+        .expect(0, &["gbuffer", "skipped"]);
     let case = &sandbox.json("bench.json")["cases"][0];
-    assert!(case["triangles"].as_u64() >= Some(1_800_000) && case["coverage"].as_f64() >= Some(1.0 / 3.0));
+    assert!(
+        case["triangles"].as_u64() >= Some(1_800_000)
+            && case["coverage"].as_f64() >= Some(1.0 / 3.0)
+    );
     assert!(case["reference_ms"].is_f64() && case["adapter_ms"].is_null());
     assert_eq!(case["passes"].as_array().unwrap().len(), 4);
 }
 
 #[test]
 fn list_names_everything() {
-    Sandbox::new().run("list").expect(0, &["closed-shapes", "ships-depth", "adapters:", "prepass-reordered"]);
+    Sandbox::new()
+        .run("list")
+        .expect(0, &["closed-shapes", "ships-depth", "adapters:", "prepass-reordered"]);
 }

@@ -189,6 +189,8 @@ pub trait Packed: Exact + Send + Sync + 'static {
     fn store(value: Self::Word, words: &mut [u32]);
     /// `words[index]` for each lane; zero past the end.
     fn gather(words: &[u32], index: Self::Word) -> Self::Word;
+    /// `words[index..index + 2]` for each lane; zero past the end.
+    fn gather2(words: &[u32], index: Self::Word) -> [Self::Word; 2];
     /// `words[index..index + 4]` for each lane; zero past the end.
     fn gather4(words: &[u32], index: Self::Word) -> [Self::Word; 4];
     /// `table[index % 16]` for each lane.

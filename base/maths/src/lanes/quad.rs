@@ -193,6 +193,10 @@ impl Packed for Quad {
         index.map(|index| Bits(words.get(index.0 as usize).copied().unwrap_or(0)))
     }
     #[inline(always)]
+    fn gather2(words: &[u32], index: Quad<Bits>) -> [Quad<Bits>; 2] {
+        each(|part| Self::gather(words.get(part..).unwrap_or_default(), index))
+    }
+    #[inline(always)]
     fn gather4(words: &[u32], index: Quad<Bits>) -> [Quad<Bits>; 4] {
         each(|part| Self::gather(words.get(part..).unwrap_or_default(), index))
     }

@@ -41,6 +41,27 @@ pub(super) fn gather<S: Simd>(words: &[u32], index: u32x16<S>) -> u32x16<S> {
     each::<_, 16>(|lane| unsafe { *words.get_unchecked(index[lane] as usize) }).simd_into(simd)
 }
 
+/// A gather costs by the element, so a pair costs no more than one word.
+#[inline(always)]
+pub(super) fn gather2<S: Simd>(words: &[u32], index: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
+    let simd = index.token();
+    if !in_bounds(words, index, 2) {
+        let index = index.to_array();
+        return (
+            gather_or_zero(words, index, 0).simd_into(simd),
+            gather_or_zero(words, index, 1).simd_into(simd),
+        );
+    }
+    let index = in_memory(index);
+    let pairs: [u64; 16] = each(
+        #[inline(always)]
+        // SAFETY: two words lie at every index.
+        |lane| unsafe { words.as_ptr().add(index[lane] as usize).cast::<u64>().read_unaligned() },
+    );
+    let [low, high]: [[u32; 16]; 2] = bytemuck::cast(pairs);
+    u32x16::simd_from(simd, low).deinterleave(u32x16::simd_from(simd, high))
+}
+
 #[inline(always)]
 pub(super) fn gather4<S: Simd>(words: &[u32], index: u32x16<S>) -> [u32x16<S>; 4] {
     let simd = index.token();

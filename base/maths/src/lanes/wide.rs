@@ -202,6 +202,12 @@ impl<S: Simd> Floats<S> {
     }
 }
 
+/// Whether the quads lie end to end, as they do inside any large triangle.
+#[inline(always)]
+fn is_block(offsets: &[u32; 4]) -> bool {
+    *offsets == [0, 4, 8, 12].map(|step| offsets[0].wrapping_add(step))
+}
+
 impl<S: Simd> Packed for Floats<S> {
     const LANES: usize = 16;
 
@@ -218,6 +224,11 @@ impl<S: Simd> Packed for Floats<S> {
         Words(shuffle::gather(words, index.0))
     }
     #[inline(always)]
+    fn gather2(words: &[u32], index: Words<S>) -> [Words<S>; 2] {
+        let (first, second) = shuffle::gather2(words, index.0);
+        [Words(first), Words(second)]
+    }
+    #[inline(always)]
     fn gather4(words: &[u32], index: Words<S>) -> [Words<S>; 4] {
         let [x, y, z, w] = shuffle::gather4(words, index.0);
         [Words(x), Words(y), Words(z), Words(w)]
@@ -228,6 +239,9 @@ impl<S: Simd> Packed for Floats<S> {
     }
     #[inline(always)]
     fn load_quads(words: &[u32], offsets: &[u32; 4]) -> Words<S> {
+        if is_block(offsets) {
+            return Self::load(&words[offsets[0] as usize..]);
+        }
         let [a, b, c, d] = each(
             #[inline(always)]
             |quad| u32x4::from_slice(token(), &words[offsets[quad] as usize..][..4]),
@@ -267,6 +281,13 @@ impl<S: Simd> Wide for Floats<S> {
     }
     #[inline(always)]
     fn store_quads(value: Words<S>, mask: u32, words: &mut [u32], offsets: &[u32; 4]) {
+        if is_block(offsets) {
+            let place = &mut words[offsets[0] as usize..];
+            return Self::store(
+                Words::select(Self::from_bitmask(mask), value, Self::load(place)),
+                place,
+            );
+        }
         let (low, high) = value.0.split();
         let ((a, b), (c, d)) = (low.split(), high.split());
         for (quad, new) in [a, b, c, d].into_iter().enumerate() {

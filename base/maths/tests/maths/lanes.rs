@@ -82,6 +82,7 @@ fn gathers_give_zero_past_the_end() {
         fn run<F: Wide>(self) -> Self::Output {
             let (words, index) = (self.0, F::load(&self.1));
             let [x, y, z, w] = F::gather4(words, index);
+            assert_eq!(F::gather2(words, index).map(lanes::<F>), [x, y].map(lanes::<F>));
             [F::gather(words, index), x, y, z, w].map(lanes::<F>)
         }
     }
@@ -104,6 +105,7 @@ fn gathers_give_zero_past_the_end() {
 
             let first = Quad::load(&index);
             let [x, y, z, w] = Quad::gather4(words, first);
+            assert_eq!(Quad::gather2(words, first), [x, y]);
             let scalar = [Quad::gather(words, first), x, y, z, w].map(|part| part.0);
             assert_eq!(scalar, expected.map(|[a, b, c, d, ..]| [a, b, c, d].map(Bits)));
         }

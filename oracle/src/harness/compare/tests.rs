@@ -7,7 +7,12 @@ use twinpass_raster::{Planes, Rounding, Rules};
 use super::*;
 use crate::harness::Target;
 
-const SNAPPED: Rules = Rules { subpixel_bits: 4, planes: Planes::Snapped, half: Rounding::Nearest, packed_float: Rounding::Nearest };
+const SNAPPED: Rules = Rules {
+    subpixel_bits: 4,
+    planes: Planes::Snapped,
+    half: Rounding::Nearest,
+    packed_float: Rounding::Nearest,
+};
 
 fn frame(scene: &str) -> Frame {
     let scene = Target::open(scene).unwrap().scene;
@@ -38,8 +43,11 @@ fn the_reference_lies_within_its_own_bounds(
     let (actual, mut judge) = (capture(&frame, rules), judge(rules));
     for group in groups() {
         let expected = judge.run(group, &frame);
-        let verdicts = judge.case(group, &frame, &expected, &actual).judge_pixels(&vec![true; actual[FINAL].len()], true);
-        let outside = verdicts.iter().find(|(_, verdict)| *verdict != Verdict::Explained(Rule::Bound));
+        let verdicts = judge
+            .case(group, &frame, &expected, &actual)
+            .judge_pixels(&vec![true; actual[FINAL].len()], true);
+        let outside =
+            verdicts.iter().find(|(_, verdict)| *verdict != Verdict::Explained(Rule::Bound));
         assert_eq!((verdicts.len(), outside), (200 * 113, None), "{}", group[0].name);
     }
 }
@@ -70,7 +78,8 @@ fn an_edge_texel_must_match_one_of_its_surfaces() {
     let frame = frame("ships");
     let mut nudged = frame.clone();
     nudged.view.clip_from_world.iter_mut().for_each(|column| column[0] *= 1.0 + f32::EPSILON);
-    let (expected, mut actual, mut judge) = (capture(&frame, SNAPPED), capture(&nudged, SNAPPED), judge(SNAPPED));
+    let (expected, mut actual, mut judge) =
+        (capture(&frame, SNAPPED), capture(&nudged, SNAPPED), judge(SNAPPED));
 
     let differences = judge.compare(&frame, &actual);
     assert!(differences.iter().all(|it| it.unexplained.is_empty()));
@@ -82,7 +91,9 @@ fn an_edge_texel_must_match_one_of_its_surfaces() {
     assert!(!edges.is_empty());
 
     // An id that no object has, and only on those texels.
-    edges.iter().for_each(|&index| actual[OBJECT_ID].words[index] = expected[OBJECT_ID].words[index] + 1000);
+    edges.iter().for_each(|&index| {
+        actual[OBJECT_ID].words[index] = expected[OBJECT_ID].words[index] + 1000
+    });
     assert_eq!(unexplained(&judge.compare(&frame, &actual), OBJECT_ID), edges);
 }
 
@@ -96,7 +107,8 @@ fn a_tie_goes_wholly_to_one_surface() {
     frame.draws.push(twin);
     let mut swapped = frame.clone();
     swapped.draws.reverse();
-    let (expected, mut actual) = (capture(&frame, Rules::default()), capture(&swapped, Rules::default()));
+    let (expected, mut actual) =
+        (capture(&frame, Rules::default()), capture(&swapped, Rules::default()));
 
     let differences = judge(Rules::default()).compare(&frame, &actual);
     assert!(differences.iter().all(|it| it.unexplained.is_empty()));

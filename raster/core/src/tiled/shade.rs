@@ -99,7 +99,7 @@ impl<F: Wide> Shader<F> {
             if ordered {
                 self.merge(state, batch.late_depth.then_some(depth), live, offsets, tile);
             } else {
-                self.overwrite(live, offsets, tile);
+                self.overwrite(live, &offsets, tile);
             }
         }
     }
@@ -138,11 +138,14 @@ impl<F: Wide> Shader<F> {
 
     /// Stores colours that don't depend on what was there. Quads are stored first to last.
     #[inline(always)]
-    fn overwrite(&self, live: u32, offsets: [u32; 4], tile: &mut Tile) {
+    fn overwrite(&self, live: u32, offsets: &[u32; 4], tile: &mut Tile) {
         outlined!(F, {
             for (surface, colour) in tile.colours.iter_mut().zip(&self.colours) {
-                let texels = convert::encode(surface.format, self.rules, *colour);
-                store::<F>(surface, texels, live, &offsets);
+                let colour = colour.to_array();
+                for (index, plane) in surface.planes.chunks_exact_mut(PLANE_WORDS).enumerate() {
+                    let words = convert::encode_word(surface.format, self.rules, &colour, index);
+                    F::store_quads(words, live, plane, offsets);
+                }
             }
         });
     }

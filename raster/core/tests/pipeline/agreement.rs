@@ -6,7 +6,8 @@ use proptest::sample::select;
 use twinpass_maths::format::Format;
 use twinpass_maths::lanes::Simd;
 use twinpass_raster::{
-    Blend, BlendFactor, BlendOperation, Compare, Cull, DepthBias, DepthState, Planes, Rect, Rounding, Rules, State, Winding,
+    Blend, BlendFactor, BlendOperation, Compare, Cull, DepthBias, DepthState, Planes, Rect,
+    Rounding, Rules, State, Winding,
 };
 
 use crate::support::{Mesh, Pass, Vertex, assert_same, at, floats, seeded, wall};
@@ -15,31 +16,43 @@ use crate::support::{Mesh, Pass, Vertex, assert_same, at, floats, seeded, wall};
 fn triangle() -> impl Strategy<Value = [Vertex; 3]> {
     let corner = || (prop::array::uniform4(-1.0f32..1.0), prop::array::uniform5(0.0f32..1.0));
     let reach = select(&[0.004, 0.02, 0.02, 0.1, 0.1, 0.5, 3.0, 400.0][..]);
-    ([-1.1f32..1.1, -1.1f32..1.1, 0.0f32..1.0], 0.2f32..5.0, reach, [corner(), corner(), corner()]).prop_map(
-        |([x, y, z], w, reach, corners)| {
+    ([-1.1f32..1.1, -1.1f32..1.1, 0.0f32..1.0], 0.2f32..5.0, reach, [corner(), corner(), corner()])
+        .prop_map(|([x, y, z], w, reach, corners)| {
             corners.map(|([dx, dy, dz, dw], [red, green, blue, alpha, flat])| {
-                let [x, y, z, w] = [x + dx * reach, y + dy * reach, z + dz * reach, 1.0 + dw * reach].map(|it| it * w);
+                let [x, y, z, w] =
+                    [x + dx * reach, y + dy * reach, z + dz * reach, 1.0 + dw * reach]
+                        .map(|it| it * w);
                 [x, y, z, w, red, green, blue, alpha, flat]
             })
-        },
-    )
+        })
 }
 
 fn blend() -> impl Strategy<Value = Blend> {
     use {BlendFactor::*, BlendOperation::*};
-    let factor = || select(&[Zero, One, SourceAlpha, OneMinusSourceAlpha, Destination, Constant][..]);
+    let factor =
+        || select(&[Zero, One, SourceAlpha, OneMinusSourceAlpha, Destination, Constant][..]);
     (factor(), factor(), select(&[Add, Subtract, ReverseSubtract, Min, Max][..]))
         .prop_map(|(source, destination, operation)| Blend { source, destination, operation })
 }
 
 fn state(size: [u32; 2]) -> impl Strategy<Value = State> {
     use Compare::*;
-    let compare = select(&[Never, Less, Equal, LessEqual, Greater, Greater, Greater, NotEqual, GreaterEqual, Always][..]);
+    let compare = select(
+        &[Never, Less, Equal, LessEqual, Greater, Greater, Greater, NotEqual, GreaterEqual, Always]
+            [..],
+    );
     let bias = option::weighted(0.3, (-999..999, -2.0f32..2.0, select(&[0.0, 0.01, -0.01][..])));
-    let faces = (select(&[Winding::Clockwise, Winding::CounterClockwise][..]), select(&[Cull::None, Cull::Front, Cull::Back][..]));
-    let viewport = option::weighted(0.3, ([-50.0f32..50.0, -50.0f32..50.0], select(&[0.0, 77.7, 300.0, 8192.0][..])));
+    let faces = (
+        select(&[Winding::Clockwise, Winding::CounterClockwise][..]),
+        select(&[Cull::None, Cull::Front, Cull::Back][..]),
+    );
+    let viewport = option::weighted(
+        0.3,
+        ([-50.0f32..50.0, -50.0f32..50.0], select(&[0.0, 77.7, 300.0, 8192.0][..])),
+    );
     let scissor = option::weighted(0.3, ([0u32..150, 0u32..80], [0u32..400, 0u32..200]));
-    let colour = (option::weighted(0.4, [blend(), blend()]), option::weighted(0.2, any::<[bool; 4]>()));
+    let colour =
+        (option::weighted(0.4, [blend(), blend()]), option::weighted(0.2, any::<[bool; 4]>()));
     ((compare, any::<bool>(), bias), faces, viewport, scissor, colour).prop_map(
         move |((compare, write, bias), faces, viewport, scissor, (blend, channels))| {
             let mut state = State::new(size);
@@ -47,30 +60,34 @@ fn state(size: [u32; 2]) -> impl Strategy<Value = State> {
             state.depth = DepthState { compare, write, bias: bias.unwrap_or_default() };
             (state.front, state.cull) = faces;
             if let Some((origin, side)) = viewport {
-                state.viewport = twinpass_raster::Viewport { origin, size: [side; 2], depth: [0.25, 0.75] };
+                state.viewport =
+                    twinpass_raster::Viewport { origin, size: [side; 2], depth: [0.25, 0.75] };
             }
             state.scissor = scissor.map_or(state.scissor, |(start, end)| Rect { start, end });
             let colour = &mut state.colours[0];
-            (colour.blend, colour.write, colour.constant) = (blend, channels.unwrap_or([true; 4]), [0.3; 4]);
+            (colour.blend, colour.write, colour.constant) =
+                (blend, channels.unwrap_or([true; 4]), [0.3; 4]);
             state
         },
     )
 }
 
 fn mesh(size: [u32; 2]) -> impl Strategy<Value = Mesh> {
-    (prop::collection::vec(triangle(), 0..40), state(size), option::of(0.0f32..1.0), 1u32..4).prop_map(
-        |(triangles, state, cut_below, stride)| {
+    (prop::collection::vec(triangle(), 0..40), state(size), option::of(0.0f32..1.0), 1u32..4)
+        .prop_map(|(triangles, state, cut_below, stride)| {
             // A stride above one scatters the indices, which takes the front end's other route.
-            let vertices = triangles.as_flattened().iter().flat_map(|&it| vec![it; stride as usize]);
+            let vertices =
+                triangles.as_flattened().iter().flat_map(|&it| vec![it; stride as usize]);
             let indices = (0..3 * triangles.len() as u32).map(|index| index * stride).collect();
             Mesh { vertices: vertices.collect(), indices, state, cut_below }
-        },
-    )
+        })
 }
 
 fn pass() -> impl Strategy<Value = Pass> {
     use Format::*;
-    let first = select(&[Rgba8Unorm, Rgba8UnormSrgb, Rg8Unorm, Rgba16Float, Rg11b10Ufloat, Rgba32Float][..]);
+    let first = select(
+        &[Rgba8Unorm, Rgba8UnormSrgb, Rg8Unorm, Rgba16Float, Rg11b10Ufloat, Rgba32Float][..],
+    );
     let rounding = select(&[Rounding::TowardZero, Rounding::Nearest][..]);
     let rules = (4u32..=8, select(&[Planes::Unsnapped, Planes::Snapped][..]), rounding).prop_map(
         |(subpixel_bits, planes, half)| Rules { subpixel_bits, planes, half, packed_float: half },
@@ -124,14 +141,19 @@ fn draw_order_holds_at_any_thread_count() {
     let size = [300, 150];
     let triangle = |index: u32| {
         let [x, y] = [index * 37 % 295, index * 53 % 146].map(|it| it as f32);
-        let mut corners = [[x, y], [x, y + 7.3], [x + 9.1, y]].map(|place| at(size, place, 0.5, 1.0));
+        let mut corners =
+            [[x, y], [x, y + 7.3], [x + 9.1, y]].map(|place| at(size, place, 0.5, 1.0));
         corners[0][8] = index as f32;
         corners
     };
     let pass = Pass::new(size, (0..30_000).flat_map(triangle));
     let plain = pass.run(Simd::Scalar);
     for threads in [1, 2, 7] {
-        assert_same(&plain, &on_threads(threads, || pass.run(Simd::best())), &format!("{threads} threads"));
+        assert_same(
+            &plain,
+            &on_threads(threads, || pass.run(Simd::best())),
+            &format!("{threads} threads"),
+        );
     }
 }
 
@@ -139,7 +161,11 @@ fn draw_order_holds_at_any_thread_count() {
 #[test]
 fn a_pass_of_many_draws_is_cleared_once() {
     let mut pass = Pass::new([2; 2], wall(0.5, [1.0; 4]));
-    let add = Blend { source: BlendFactor::One, destination: BlendFactor::One, operation: BlendOperation::Add };
+    let add = Blend {
+        source: BlendFactor::One,
+        destination: BlendFactor::One,
+        operation: BlendOperation::Add,
+    };
     pass.state().colours[0].blend = Some([add; 2]);
     pass.meshes = vec![pass.meshes[0].clone(); 2500];
     assert_eq!(floats(&pass.check()[0], [1, 1]), [2500.0; 4]);

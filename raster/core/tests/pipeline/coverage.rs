@@ -8,7 +8,11 @@ use crate::support::{Pass, Vertex, at, floats, pixels, seeded, wall};
 
 /// How many triangles cover each pixel.
 fn counts(mut pass: Pass) -> Vec<u32> {
-    let add = Blend { source: BlendFactor::One, destination: BlendFactor::One, operation: BlendOperation::Add };
+    let add = Blend {
+        source: BlendFactor::One,
+        destination: BlendFactor::One,
+        operation: BlendOperation::Add,
+    };
     pass.meshes.iter_mut().flat_map(|mesh| &mut mesh.vertices).for_each(|vertex| vertex[8] = 1.0);
     pass.state().colours[1].blend = Some([add; 2]);
     let flat = &pass.check()[1];
@@ -17,7 +21,8 @@ fn counts(mut pass: Pass) -> Vec<u32> {
 
 fn picture(pass: Pass) -> String {
     let width = pass.size[0] as usize;
-    let row = |row: &[u32]| row.iter().map(|&count| b".123456789"[count as usize] as char).collect();
+    let row =
+        |row: &[u32]| row.iter().map(|&count| b".123456789"[count as usize] as char).collect();
     counts(pass).chunks(width).map(row).collect::<Vec<String>>().join("/")
 }
 
@@ -60,7 +65,10 @@ fn the_viewport_and_the_scissor_both_confine() {
 #[test]
 fn near_and_far_planes_clip() {
     let corners = [([0.0, -8.0], -0.5), ([0.0, 8.0], -0.5), ([16.0, 0.0], 3.5)];
-    assert_eq!(picture(Pass::new([8, 1], corners.map(|(place, z)| at([8, 1], place, z, 1.0)))), "..1111..");
+    assert_eq!(
+        picture(Pass::new([8, 1], corners.map(|(place, z)| at([8, 1], place, z, 1.0)))),
+        "..1111.."
+    );
 }
 
 #[test]
@@ -69,12 +77,19 @@ fn the_widest_picture_has_no_gap() {
 }
 
 /// A grid that overhangs the picture, each point moved by less than a third of a cell.
-fn sheet(size: [u32; 2], cells: usize, points: &[([f32; 2], f32, bool)], on_centres: bool) -> Vec<Vertex> {
+fn sheet(
+    size: [u32; 2],
+    cells: usize,
+    points: &[([f32; 2], f32, bool)],
+    on_centres: bool,
+) -> Vec<Vertex> {
     let point = |column: usize, row: usize| {
         let (jitter, w, _) = points[row * (cells + 1) + column];
         let place = [0, 1].map(|axis| {
             let span = size[axis] as f32 + 40.0;
-            let place = (([column, row][axis] as f32 + jitter[axis]) / cells as f32 * 2.0 - 0.5) * span - 20.0;
+            let place = (([column, row][axis] as f32 + jitter[axis]) / cells as f32 * 2.0 - 0.5)
+                * span
+                - 20.0;
             if on_centres { place.floor() + 0.5 } else { place }
         });
         at(size, place, 0.5, if on_centres { 1.0 } else { w })

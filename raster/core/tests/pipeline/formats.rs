@@ -23,7 +23,10 @@ fn decode(encoding: Encoding, bits: u32) -> f32 {
 fn every_half_decodes_as_the_half_crate_has_it() {
     for bits in 0..=u16::MAX {
         let (ours, theirs) = (decode(Encoding::HALF, bits.into()), f16::from_bits(bits).to_f32());
-        assert!(ours.to_bits() == theirs.to_bits() || ours.is_nan() && theirs.is_nan(), "{bits:#x}");
+        assert!(
+            ours.to_bits() == theirs.to_bits() || ours.is_nan() && theirs.is_nan(),
+            "{bits:#x}"
+        );
     }
 }
 
@@ -37,7 +40,10 @@ fn small_floats_round_at_the_right_places(#[values(5, 6, 10)] mantissa: u32) {
         let middle = low.midpoint(high);
         let values = [low, middle.next_down(), middle, middle.next_up(), high.next_down()];
         assert_eq!(values.map(|it| encode(encoding, Rounding::TowardZero, it) - bits), [0; 5]);
-        assert_eq!(values.map(|it| encode(encoding, Rounding::Nearest, it) - bits), [0, 0, bits % 2, 1, 1]);
+        assert_eq!(
+            values.map(|it| encode(encoding, Rounding::Nearest, it) - bits),
+            [0, 0, bits % 2, 1, 1]
+        );
     }
 }
 
@@ -51,13 +57,24 @@ fn small_floats_round_at_the_right_places(#[values(5, 6, 10)] mantissa: u32) {
 #[case(Encoding::Unorm8, f32::NAN, [0; 2])]
 #[case(Encoding::Unorm8, 7.0, [255; 2])]
 #[case(Encoding::Srgb8, f32::NAN, [0; 2])]
-fn values_out_of_range_have_their_places(#[case] encoding: Encoding, #[case] value: f32, #[case] expected: [u32; 2]) {
-    assert_eq!([Rounding::TowardZero, Rounding::Nearest].map(|it| encode(encoding, it, value)), expected);
+fn values_out_of_range_have_their_places(
+    #[case] encoding: Encoding,
+    #[case] value: f32,
+    #[case] expected: [u32; 2],
+) {
+    assert_eq!(
+        [Rounding::TowardZero, Rounding::Nearest].map(|it| encode(encoding, it, value)),
+        expected
+    );
 }
 
 #[rstest]
-fn every_byte_survives_a_round_trip(#[values(Encoding::Unorm8, Encoding::Srgb8)] encoding: Encoding) {
-    assert!((0..256).all(|byte| encode(encoding, Rounding::Nearest, decode(encoding, byte)) == byte));
+fn every_byte_survives_a_round_trip(
+    #[values(Encoding::Unorm8, Encoding::Srgb8)] encoding: Encoding,
+) {
+    assert!(
+        (0..256).all(|byte| encode(encoding, Rounding::Nearest, decode(encoding, byte)) == byte)
+    );
 }
 
 proptest! {

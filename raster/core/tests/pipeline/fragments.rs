@@ -15,12 +15,18 @@ const SIZE: [u32; 2] = [64, 48];
 #[test]
 fn varyings_follow_perspective_through_clipping() {
     let corner = |x: f32, ahead: f32, flat: f32| [x, -1.0, 0.1, ahead, ahead, x, 0.0, 1.0, flat];
-    let pass = Pass::new(SIZE, [corner(-300.0, -5.0, 7.0), corner(300.0, -5.0, 8.0), corner(0.0, 400.0, 9.0)]);
+    let pass = Pass::new(
+        SIZE,
+        [corner(-300.0, -5.0, 7.0), corner(300.0, -5.0, 8.0), corner(0.0, 400.0, 9.0)],
+    );
     let [colour, extras, position, _] = &pass.check()[..] else { unreachable!() };
     let distance = |row: u32| 24.0 / (row as f32 + 0.5 - 24.0);
     for [x, y] in pixels(SIZE).filter(|&[_, y]| y >= 26) {
-        let near = |actual: f32, expected: f32| assert!((actual - expected).abs() < 2e-3, "{actual}, {expected}");
-        let ([ahead, sideways, ..], [across, down, flat, _]) = (floats(colour, [x, y]), floats(extras, [x, y]));
+        let near = |actual: f32, expected: f32| {
+            assert!((actual - expected).abs() < 2e-3, "{actual}, {expected}")
+        };
+        let ([ahead, sideways, ..], [across, down, flat, _]) =
+            (floats(colour, [x, y]), floats(extras, [x, y]));
         near(ahead, distance(y));
         near(sideways, ((x as f32 + 0.5) / 32.0 - 1.0) * distance(y));
         near(across, 0.0);
@@ -42,7 +48,11 @@ fn varyings_follow_perspective_through_clipping() {
 #[case(Compare::NotEqual, [true, false, true])]
 #[case(Compare::GreaterEqual, [false, true, true])]
 #[case(Compare::Always, [true, true, true])]
-fn depth_is_tested_and_stored(#[case] compare: Compare, #[case] passes: [bool; 3], #[values(false, true)] write: bool) {
+fn depth_is_tested_and_stored(
+    #[case] compare: Compare,
+    #[case] passes: [bool; 3],
+    #[values(false, true)] write: bool,
+) {
     for (depth, passes) in [0.25, 0.5, 0.75].into_iter().zip(passes) {
         let mut pass = Pass { depth: Some(0.5), ..Pass::new([2; 2], wall(depth, [1.0; 4])) };
         (pass.state().depth.compare, pass.state().depth.write) = (compare, write);
@@ -67,11 +77,17 @@ fn bias_moves_depth(#[case] bias: DepthBias, #[case] offset: f32) {
 
 #[test]
 fn a_discarded_fragment_hides_nothing() {
-    let mut pass = Pass::new([2; 2], [wall(0.9, [1.0, 0.0, 0.0, 0.25]), wall(0.5, [0.0, 1.0, 0.0, 1.0])].concat());
+    let mut pass = Pass::new(
+        [2; 2],
+        [wall(0.9, [1.0, 0.0, 0.0, 0.25]), wall(0.5, [0.0, 1.0, 0.0, 1.0])].concat(),
+    );
     (pass.state().depth.compare, pass.state().depth.write) = (Compare::Greater, true);
     pass.meshes[0].cut_below = Some(0.5);
     let images = pass.check();
-    assert_eq!((floats(&images[0], [0, 0]), floats(&images[3], [0, 0])[0]), ([0.0, 1.0, 0.0, 1.0], 0.5));
+    assert_eq!(
+        (floats(&images[0], [0, 0]), floats(&images[3], [0, 0])[0]),
+        ([0.0, 1.0, 0.0, 1.0], 0.5)
+    );
 }
 
 /// Red is 2 over 8, alpha is ¼ over ½, and the constant is 3.
@@ -94,7 +110,10 @@ fn blending_follows_its_equation(
     let mut pass = Pass::new([2; 2], wall(0.5, [8.0, 8.0, 8.0, 0.5]));
     let mut over = Pass::new([2; 2], wall(0.5, [2.0, 2.0, 2.0, 0.25]));
     let state = &mut over.state().colours[0];
-    state.blend = Some([Blend { source, destination, operation }, Blend { source: One, destination: One, operation: Add }]);
+    state.blend = Some([
+        Blend { source, destination, operation },
+        Blend { source: One, destination: One, operation: Add },
+    ]);
     (state.constant, state.write) = ([3.0; 4], [true, false, true, true]);
     pass.meshes.extend(over.meshes);
     assert_eq!(floats(&pass.check()[0], [1, 0]), [red, 8.0, red, 0.75]);

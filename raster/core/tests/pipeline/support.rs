@@ -4,7 +4,9 @@ use proptest::test_runner::{Config, RngSeed};
 use twinpass_maths::format::Format;
 use twinpass_maths::lanes::Simd;
 use twinpass_maths::vector::{Vec4, vec4};
-use twinpass_raster::{Draw, Fragment, Image, Interface, Lane, Program, Rasterizer, Rules, State, Target, Targets};
+use twinpass_raster::{
+    Draw, Fragment, Image, Interface, Lane, Program, Rasterizer, Rules, State, Target, Targets,
+};
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() }
@@ -40,7 +42,8 @@ impl Program for Painter<'_> {
         let &[red, green, blue, alpha, flat] = fragment.varyings else { unreachable!() };
         let [across, down] = red.derivatives();
         let facing = F::select(fragment.front_facing, F::splat(1.0), F::splat(-1.0));
-        let all = [vec4(red, green, blue, alpha), vec4(across, down, flat, facing), fragment.position];
+        let all =
+            [vec4(red, green, blue, alpha), vec4(across, down, flat, facing), fragment.position];
         colours.copy_from_slice(&all[..colours.len()]);
         !alpha.lt(F::splat(self.cut_below.unwrap_or(0.0)))
     }
@@ -70,7 +73,13 @@ impl Pass {
         let vertices = Vec::from_iter(vertices);
         let indices = (0..vertices.len() as u32).collect();
         let meshes = vec![Mesh { vertices, indices, state: State::new(size), cut_below: None }];
-        Self { size, rules: Rules::default(), depth: Some(0.0), colours: vec![Format::Rgba32Float; 3], meshes }
+        Self {
+            size,
+            rules: Rules::default(),
+            depth: Some(0.0),
+            colours: vec![Format::Rgba32Float; 3],
+            meshes,
+        }
     }
 
     pub fn state(&mut self) -> &mut State {
@@ -79,11 +88,17 @@ impl Pass {
 
     /// The colour targets, then depth.
     pub fn run(&self, simd: Simd) -> Vec<Image> {
-        let mut colours: Vec<_> = self.colours.iter().map(|&it| Image::new(it, self.size)).collect();
+        let mut colours: Vec<_> =
+            self.colours.iter().map(|&it| Image::new(it, self.size)).collect();
         let mut depth = self.depth.map(|_| Image::new(Format::Depth32Float, self.size));
         let targets = Targets {
-            depth: depth.as_mut().map(|image| Target { image, clear: self.depth.map(|it| [it.to_bits(); 4]) }),
-            colours: colours.iter_mut().map(|image| Target { image, clear: Some([0; 4]) }).collect(),
+            depth: depth
+                .as_mut()
+                .map(|image| Target { image, clear: self.depth.map(|it| [it.to_bits(); 4]) }),
+            colours: colours
+                .iter_mut()
+                .map(|image| Target { image, clear: Some([0; 4]) })
+                .collect(),
         };
         let draws = self.meshes.iter().map(|Mesh { vertices, indices, state, cut_below }| Draw {
             program: Painter { vertices, cut_below: *cut_below },
@@ -109,7 +124,8 @@ impl Pass {
 #[track_caller]
 pub fn assert_same(expected: &[Image], actual: &[Image], what: &str) {
     for (target, (expected, actual)) in expected.iter().zip(actual).enumerate() {
-        let is_nan = |word: u32| expected.format() == Format::Rgba32Float && f32::from_bits(word).is_nan();
+        let is_nan =
+            |word: u32| expected.format() == Format::Rgba32Float && f32::from_bits(word).is_nan();
         let pairs = expected.to_rows().into_iter().zip(actual.to_rows());
         let first = pairs.enumerate().find(|&(_, (a, b))| a != b && !(is_nan(a) && is_nan(b)));
         assert_eq!(first, None, "{what} differs in target {target}, {expected:?}");
@@ -124,7 +140,8 @@ pub fn at([width, height]: [u32; 2], [x, y]: [f32; 2], depth: f32, w: f32) -> Ve
 
 /// A triangle over the whole picture, of one depth and colour.
 pub fn wall(depth: f32, [red, green, blue, alpha]: [f32; 4]) -> [Vertex; 3] {
-    [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(|[x, y]| [x, y, depth, 1.0, red, green, blue, alpha, 0.0])
+    [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]
+        .map(|[x, y]| [x, y, depth, 1.0, red, green, blue, alpha, 0.0])
 }
 
 pub fn floats(image: &Image, pixel: [u32; 2]) -> [f32; 4] {

@@ -26,10 +26,15 @@ impl<'a> Sample<'a> {
     #[inline(always)]
     fn red<F: Packed>(self) -> f32 {
         let u = each::<_, 16>(|lane| (self.uv[0] + (lane % 2) as f32 * self.step).to_bits());
-        let (uv, layer) = (vec2(F::from_bits(F::load(&u)), F::splat(self.uv[1])), F::Word::splat(self.layer as u32));
+        let (uv, layer) = (
+            vec2(F::from_bits(F::load(&u)), F::splat(self.uv[1])),
+            F::Word::splat(self.layer as u32),
+        );
         let sampler = Sampler { wrap: [self.wrap; 2], ..Sampler::default() };
         let red = match self.compare {
-            Some((compare, depth)) => self.texture.sample_compare(sampler, (compare, F::splat(depth)), uv, layer, None),
+            Some((compare, depth)) => {
+                self.texture.sample_compare(sampler, (compare, F::splat(depth)), uv, layer, None)
+            }
             None => self.texture.sample(sampler, uv, layer, None).x,
         };
         let mut lanes = [0; 16];
