@@ -30,15 +30,32 @@ pub fn decode<F: Exact>(format: Format, texel: [F::Word; 4]) -> Vec4<F> {
 /// The texel that stores `value`.
 #[inline(always)]
 pub fn encode<F: Packed>(format: Format, rules: Rules, value: Vec4<F>) -> [F::Word; 4] {
-    let (mut texel, mut value) = ([F::Word::splat(0); 4], value);
-    if format == Format::Rgb9e5Ufloat {
-        (texel[0], value) = crate::outlined!(F, share_exponent(value));
-    }
-    for (value, channel) in value.to_array().into_iter().zip(format.channels()) {
-        let bits = encode_channel(channel.encoding, rules, value);
-        texel[channel.word] = texel[channel.word] | bits << channel.shift;
+    let (mut texel, value) = ([F::Word::splat(0); 4], value.to_array());
+    for (index, word) in texel[..format.words()].iter_mut().enumerate() {
+        *word = encode_word(format, rules, &value, index);
     }
     texel
+}
+
+/// One word of the texel that stores `value`.
+#[inline(always)]
+pub(crate) fn encode_word<F: Packed>(
+    format: Format,
+    rules: Rules,
+    value: &[F; 4],
+    index: usize,
+) -> F::Word {
+    let (mut word, scaled, mut value) = (F::Word::splat(0), &mut None, value);
+    if format == Format::Rgb9e5Ufloat {
+        let (exponent, mantissas) = crate::outlined!(F, share_exponent(Vec4::from(*value)));
+        (word, value) = (exponent, scaled.insert(mantissas.to_array()));
+    }
+    for (value, channel) in value.iter().zip(format.channels()) {
+        if channel.word == index {
+            word = word | encode_channel(channel.encoding, rules, *value) << channel.shift;
+        }
+    }
+    word
 }
 
 /// The value of one channel's bits.
