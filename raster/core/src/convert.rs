@@ -27,6 +27,21 @@ pub fn decode<F: Exact>(format: Format, texel: [F::Word; 4]) -> Vec4<F> {
     value.into()
 }
 
+/// The value of the texel at each index, among `words` that hold one texel after another.
+#[inline(always)]
+pub fn fetch<F: Packed>(format: Format, words: &[u32], index: F::Word) -> Vec4<F> {
+    let zero = F::Word::splat(0);
+    let texel = match format.words() {
+        1 => [F::gather(words, index), zero, zero, zero],
+        2 => {
+            let [low, high] = F::gather2(words, index << 1);
+            [low, high, zero, zero]
+        }
+        _ => F::gather4(words, index << 2),
+    };
+    decode(format, texel)
+}
+
 /// The texel that stores `value`.
 #[inline(always)]
 pub fn encode<F: Packed>(format: Format, rules: Rules, value: Vec4<F>) -> [F::Word; 4] {

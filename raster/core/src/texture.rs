@@ -204,13 +204,7 @@ struct AnyFormat;
 impl<F: Packed> Reader<F> for AnyFormat {
     #[inline(always)]
     fn read(&self, texture: &Texture, index: F::Word) -> Vec4<F> {
-        outlined!(F, {
-            let (words, mut texel) = (texture.format.words(), [F::Word::splat(0); 4]);
-            for (part, word) in (0..).zip(&mut texel[..words]) {
-                *word = F::gather(texture.words, index * words as u32 + part);
-            }
-            convert::decode(texture.format, texel)
-        })
+        outlined!(F, convert::fetch(texture.format, texture.words, index))
     }
 }
 

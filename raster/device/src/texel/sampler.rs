@@ -1,0 +1,63 @@
+//! Samplers, in the reference sampler's terms.
+
+use twinpass_maths::sampling::{self, Filter, Wrap};
+use twinpass_raster::Compare;
+
+use crate::wgt::{self, AddressMode, CompareFunction, FilterMode, MipmapFilterMode};
+
+/// How a texture is filtered. A shader passes it on to a [`Bound`](super::Bound) texture.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampler {
+    pub(super) wrap: [Wrap; 3],
+    pub(super) magnify: Filter,
+    pub(super) minify: Filter,
+    pub(super) mips: Filter,
+    /// The least and the greatest level of detail.
+    pub(super) lod: [f32; 2],
+    pub(super) compare: Compare,
+    /// The most samples that are taken along a pixel's footprint.
+    pub(super) anisotropy: u16,
+}
+
+impl Sampler {
+    pub fn new(descriptor: &wgt::SamplerDescriptor<()>) -> Self {
+        let wrap = |mode| match mode {
+            AddressMode::Repeat => Wrap::Repeat,
+            AddressMode::MirrorRepeat => Wrap::Mirror,
+            AddressMode::ClampToEdge => Wrap::Clamp,
+            AddressMode::ClampToBorder => unreachable!("the adapter offers no border colours"),
+        };
+        let filter = |linear| if linear { Filter::Linear } else { Filter::Nearest };
+        Self {
+            wrap: [descriptor.address_mode_u, descriptor.address_mode_v, descriptor.address_mode_w]
+                .map(wrap),
+            magnify: filter(descriptor.mag_filter == FilterMode::Linear),
+            minify: filter(descriptor.min_filter == FilterMode::Linear),
+            mips: filter(descriptor.mipmap_filter == MipmapFilterMode::Linear),
+            lod: [descriptor.lod_min_clamp, descriptor.lod_max_clamp],
+            compare: descriptor.compare.map_or(Compare::Never, compare),
+            anisotropy: descriptor.anisotropy_clamp,
+        }
+    }
+
+    /// The part that the reference sampler knows.
+    #[inline(always)]
+    pub(super) fn plain(&self) -> sampling::Sampler {
+        let Self { wrap: [u, v, _], magnify, minify, mips, .. } = *self;
+        sampling::Sampler { wrap: [u, v], magnify, minify, mips: Some(mips) }
+    }
+}
+
+/// The rasterizer's name for a comparison.
+pub fn compare(function: CompareFunction) -> Compare {
+    match function {
+        CompareFunction::Never => Compare::Never,
+        CompareFunction::Less => Compare::Less,
+        CompareFunction::Equal => Compare::Equal,
+        CompareFunction::LessEqual => Compare::LessEqual,
+        CompareFunction::Greater => Compare::Greater,
+        CompareFunction::NotEqual => Compare::NotEqual,
+        CompareFunction::GreaterEqual => Compare::GreaterEqual,
+        CompareFunction::Always => Compare::Always,
+    }
+}

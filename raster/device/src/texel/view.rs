@@ -1,0 +1,110 @@
+//! Views: some of a texture's levels and layers, to draw into or to bind.
+
+use std::ops::Range;
+
+use twinpass_maths::format::Format;
+
+use super::format::{Aspect, texel_format};
+use super::plane::{Snapshot, Target};
+use super::texture::Texture;
+use super::unit::{Bound, Shape, Window};
+use crate::wgt::{self, TextureViewDimension};
+
+/// A handle to part of a texture, under a format that may differ from its own in being sRGB.
+#[derive(Clone, Debug)]
+pub struct View {
+    texture: Texture,
+    /// By aspect.
+    formats: [Option<Format>; 3],
+    shape: Shape,
+    levels: Range<u32>,
+    layers: Range<u32>,
+}
+
+impl Texture {
+    pub fn view(
+        &self,
+        format: wgt::TextureFormat,
+        dimension: TextureViewDimension,
+        range: &wgt::ImageSubresourceRange,
+    ) -> View {
+        let formats = Aspect::ALL.map(|aspect| match (range.aspect, aspect) {
+            (wgt::TextureAspect::DepthOnly, Aspect::Stencil) => None,
+            (wgt::TextureAspect::StencilOnly, Aspect::Depth) => None,
+            _ => texel_format(format, aspect),
+        });
+        let shape = match dimension {
+            TextureViewDimension::D3 => Shape::Volume,
+            TextureViewDimension::Cube | TextureViewDimension::CubeArray => Shape::Cube,
+            _ => Shape::Flat,
+        };
+        let levels = range.mip_range(self.descriptor.levels);
+        let layers = match shape {
+            Shape::Volume => 0..1,
+            _ => range.layer_range(self.descriptor.size.depth_or_array_layers),
+        };
+        View { texture: self.clone(), formats, shape, levels, layers }
+    }
+}
+
+/// As an attachment, a view is its first level and layer, or one `slice` of a 3D level: a whole
+/// picture for each sample in turn, in reading order, with [`Format::words`] words for each texel.
+impl View {
+    /// `None` if the view lacks the aspect.
+    pub fn format(&self, aspect: Aspect) -> Option<Format> {
+        self.formats[aspect as usize]
+    }
+
+    /// The width and height of the first level.
+    pub fn size(&self) -> [u32; 2] {
+        let [width, height, _] = self.texture.descriptor.level_size(self.levels.start);
+        [width, height]
+    }
+
+    pub fn samples(&self) -> u32 {
+        self.texture.descriptor.samples
+    }
+
+    /// The attachment's words, with no copy. Shaders may sample them meanwhile.
+    pub fn read(&self, aspect: Aspect, slice: u32) -> Snapshot {
+        self.texture.plane(aspect).read(self.attachment(aspect, slice))
+    }
+
+    /// Edits the attachment's words in place. `edit` must leave this texture alone.
+    pub fn write<R>(&self, aspect: Aspect, slice: u32, edit: impl FnOnce(&mut [u32]) -> R) -> R {
+        self.texture.plane(aspect).write(|words| edit(&mut words[self.attachment(aspect, slice)]))
+    }
+
+    /// Takes the attachment's words out until the target is dropped. Meanwhile the rest of the
+    /// texture may be sampled or drawn into.
+    pub fn target(&self, aspect: Aspect, slice: u32) -> Target {
+        self.texture.plane(aspect).target(self.attachment(aspect, slice))
+    }
+
+    /// What a shader sees. Unless it is `writable` it is a snapshot: bind just before the work
+    /// runs, and drop it straight after, or the next write must copy the texture.
+    pub fn bind(&self, writable: bool) -> Bound {
+        let (aspect, format) = (Aspect::ALL.into_iter())
+            .find_map(|aspect| Some((aspect, self.format(aspect)?)))
+            .expect("a view has an aspect");
+        let plane = self.texture.plane(aspect);
+        let starts = &plane.layout.starts[self.levels.start as usize..self.levels.end as usize];
+        let window = Window {
+            format,
+            shape: self.shape,
+            size: plane.layout.sizes[self.levels.start as usize],
+            levels: starts.len() as u32,
+            starts: std::array::from_fn(|level| starts.get(level).map_or(0, |it| it - starts[0])),
+            first_layer: self.layers.start,
+            layers: self.layers.len() as u32,
+            samples: self.samples(),
+        };
+        Bound::new(window, plane, plane.layout.levels(self.levels.clone()), writable)
+    }
+
+    fn attachment(&self, aspect: Aspect, slice: u32) -> Range<usize> {
+        let ([width, height], samples) = (self.size(), self.samples());
+        let first = [0, 0, (self.layers.start + slice) * samples];
+        self.texture.plane(aspect).layout.run(self.levels.start, first, width * height * samples)
+    }
+}
