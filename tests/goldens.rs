@@ -14,7 +14,7 @@ fn built_in_scenes_match_their_goldens() {
             // Each assertion leaves its own pending snapshot, so none may stop the others.
             let text = std::panic::catch_unwind(|| insta::assert_snapshot!(name, golden.text));
             let picture = std::panic::catch_unwind(|| {
-                insta::assert_binary_snapshot!(&format!("{name}.final.png"), golden.png.clone());
+                insta::assert_binary_snapshot!(&format!("{name}-final.png"), golden.png.clone());
             });
             changed.extend((text.is_err() || picture.is_err()).then_some(name));
         }

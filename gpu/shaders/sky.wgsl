@@ -7,10 +7,11 @@ fn sky_radiance(height: f32) -> vec3f {
     return mix(pole, view.horizon_colour.rgb, level * level * level);
 }
 
-// The cosine-weighted mean of `sky_radiance` round a normal of this height. The horizon's share
-// is exact for a wall and for a floor.
+// The cosine-weighted mean of `sky_radiance` round a normal of this height. It is exact for a wall
+// and for a floor, and fitted between.
 fn sky_irradiance(height: f32) -> vec3f {
-    let poles = mix(view.ground_colour, view.zenith_colour.rgb, height * 0.5 + 0.5);
+    let upward = height * mix(0.65, 0.5, height * height) + 0.5;
+    let poles = mix(view.ground_colour, view.zenith_colour.rgb, upward);
     return mix(poles, view.horizon_colour.rgb, mix(0.307, 0.1, height * height));
 }
 

@@ -158,7 +158,10 @@ impl<A, T: Clone> Cache<A, T> {
             return Ok(entry.made.clone());
         }
         let made = make()?;
-        self.0.insert(address, Entry { _asset: Arc::downgrade(asset), made: made.clone(), used: true });
+        self.0.insert(
+            address,
+            Entry { _asset: Arc::downgrade(asset), made: made.clone(), used: true },
+        );
         Ok(made)
     }
 

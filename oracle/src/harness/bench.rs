@@ -1,7 +1,7 @@
 //! Times the reference beside a driver, in one run.
 
 use std::fmt;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use twinpass_frame::Frame;
@@ -14,10 +14,10 @@ use super::{Harness, Leg, named};
 use crate::Error;
 
 const SIZE: [u32; 2] = [3840, 2160];
-/// Untimed rounds, in which pipelines are compiled and memory is first touched.
-const WARM_UPS: usize = 2;
-/// Each figure is the median of this many.
-const ROUNDS: usize = 9;
+/// The least count and length of untimed runs, in which pipelines compile and memory is touched.
+const WARM_UP: (usize, Duration) = (2, Duration::from_millis(500));
+/// The least count and length of the runs that each figure is the median of.
+const MEASUREMENT: (usize, Duration) = (7, Duration::from_millis(1000));
 
 /// A piece of work to time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,22 +172,26 @@ fn time(
     cases: &[Case],
     mut run: impl FnMut(&[Pass]) -> Result<(), Error>,
 ) -> Result<Vec<Times>, Error> {
-    let mut median = |passes: &[Pass], warm_ups: usize| {
-        (0..warm_ups).try_for_each(|_| run(passes))?;
-        let mut times = [0.0; ROUNDS];
-        for time in &mut times {
+    let mut median = |passes: &[Pass], (count, length): (usize, Duration)| {
+        let mut times = Vec::new();
+        let began = Instant::now();
+        while times.len() < count || began.elapsed() < length {
             let start = Instant::now();
             run(passes)?;
-            *time = start.elapsed().as_secs_f64() * 1e3;
+            times.push(start.elapsed());
         }
-        times.sort_by(f64::total_cmp);
-        Ok(times[ROUNDS / 2])
+        times.sort();
+        Ok(times[times.len() / 2].as_secs_f64() * 1e3)
     };
     let time_case = |case: &Case| {
-        let whole = median(case.passes(), WARM_UPS)?;
+        median(case.passes(), WARM_UP)?;
+        let whole = median(case.passes(), MEASUREMENT)?;
         let passes = match case.passes() {
             [_] => vec![whole],
-            passes => passes.chunks(1).map(|pass| median(pass, 0)).collect::<Result<_, Error>>()?,
+            passes => passes
+                .chunks(1)
+                .map(|pass| median(pass, MEASUREMENT))
+                .collect::<Result<_, Error>>()?,
         };
         Ok(Times { whole, passes })
     };

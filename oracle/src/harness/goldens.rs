@@ -1,6 +1,6 @@
 //! The store of accepted results: for each scene, two insta snapshots.
 //!
-//! `NAME.snap` is text, with one `key: value` to a line. `NAME.final.snap` is binary, and its PNG is
+//! `NAME.snap` is text, with one `key: value` to a line. `NAME-final.snap` is binary, and its PNG is
 //! the first view's final picture. A run that differs leaves each beside the old with `.new` added.
 
 use std::fmt::Display;
@@ -128,13 +128,15 @@ impl Store {
         Self(folder.join(scene))
     }
 
-    pub fn path(&self, extension: &str) -> PathBuf {
-        self.0.with_extension(extension)
+    pub fn path(&self, ending: &str) -> PathBuf {
+        let mut path = self.0.clone();
+        path.as_mut_os_string().push(ending);
+        path
     }
 
     /// `None` if there is no golden.
     pub fn read(&self) -> Result<Option<Record>, Error> {
-        let path = self.path("snap");
+        let path = self.path(".snap");
         let Some(bytes) = read(&path)? else { return Ok(None) };
         // insta's own reader takes a byte order mark for an older layout, so the header goes here.
         let text = String::from_utf8_lossy(&bytes);
@@ -146,7 +148,7 @@ impl Store {
             Ok((key.trim().into(), value.trim().into()))
         });
         let lines = lines.collect::<Result<_, Error>>()?;
-        let picture = read(&self.path("final.snap.png"))?
+        let picture = read(&self.path("-final.snap.png"))?
             .and_then(|png| export::from_png(&png, FINAL.format, GOLDEN_SIZE));
 
         let record = Record { lines, picture };
@@ -174,7 +176,7 @@ impl Store {
     /// golden doesn't depend on the encoder.
     pub fn encode(&self, record: &Record) -> Golden {
         let picture = record.picture.as_ref().expect("a whole record has the first view");
-        let stored = read(&self.path("final.snap.png")).ok().flatten();
+        let stored = read(&self.path("-final.snap.png")).ok().flatten();
         let stored = stored.filter(|png| {
             export::from_png(png, picture.format, picture.size).as_ref() == Some(picture)
         });
@@ -200,20 +202,23 @@ impl Store {
         let (Golden { text, png }, header) =
             (self.encode(record), "---\nsource: tests/goldens.rs\n");
         if stored.is_none_or(|stored| stored.picture != record.picture) {
-            files::write(&self.path(&format!("final.{suffix}.png")), &png)?;
+            files::write(&self.path(&format!("-final.{suffix}.png")), &png)?;
             let metadata = format!("{header}extension: png\nsnapshot_kind: binary\n---\n");
-            files::write(&self.path(&format!("final.{suffix}")), metadata.as_bytes())?;
+            files::write(&self.path(&format!("-final.{suffix}")), metadata.as_bytes())?;
         }
         if stored.is_none_or(|stored| stored.lines != record.lines) {
-            files::write(&self.path(suffix), format!("{header}---\n{text}").as_bytes())?;
+            files::write(
+                &self.path(&format!(".{suffix}")),
+                format!("{header}---\n{text}").as_bytes(),
+            )?;
         }
         Ok(())
     }
 
     /// Removes what an earlier run proposed.
     pub fn withdraw(&self) {
-        for extension in ["snap.new", "final.snap.new", "final.snap.new.png"] {
-            _ = std::fs::remove_file(self.path(extension));
+        for ending in [".snap.new", "-final.snap.new", "-final.snap.new.png"] {
+            _ = std::fs::remove_file(self.path(ending));
         }
     }
 }

@@ -139,7 +139,7 @@ impl Harness {
         let whole = self.settings.view.is_none();
         run.report.golden_changes = match stored {
             Some(stored) => record.changes_from(stored, whole),
-            None => vec![format!("{} is missing", store.path("snap").display())],
+            None => vec![format!("{} is missing", store.path(".snap").display())],
         };
         // Part of a scene, or a planted fault, must never become a golden.
         if !whole || self.settings.fault.is_some() {

@@ -19,11 +19,12 @@ pub(crate) fn sky_radiance<F: Real>(view: &View, height: F) -> Vec3<F> {
     pole.mix(xyz(view.horizon_colour), level * level * level)
 }
 
-/// The cosine-weighted mean of [`sky_radiance`] round a normal of this height. The horizon's share
-/// is exact for a wall and for a floor.
+/// The cosine-weighted mean of [`sky_radiance`] round a normal of this height. It is exact for a
+/// wall and for a floor, and fitted between.
 #[inline(always)]
 pub(crate) fn sky_irradiance<F: Real>(view: &View, height: F) -> Vec3<F> {
-    let poles = Vec3::splat(view.ground_colour).mix(xyz(view.zenith_colour), height * 0.5 + 0.5);
+    let upward = height * mix(F::splat(0.65), F::splat(0.5), height * height) + 0.5;
+    let poles = Vec3::splat(view.ground_colour).mix(xyz(view.zenith_colour), upward);
     poles.mix(xyz(view.horizon_colour), mix(F::splat(0.307), F::splat(0.1), height * height))
 }
 

@@ -27,7 +27,7 @@ fn a_missing_golden_fails_until_it_is_accepted() {
     sandbox.run(VERIFY).expect(0, &[]);
     assert!(!sandbox.path(PENDING).exists());
     let committed = with_goldens();
-    for file in [SNAPSHOT, "goldens/mirrored-triangle.final.snap"] {
+    for file in [SNAPSHOT, "goldens/mirrored-triangle-final.snap"] {
         assert_eq!(
             std::fs::read(sandbox.path(file)).unwrap(),
             std::fs::read(committed.path(file)).unwrap()
@@ -81,8 +81,8 @@ fn an_edited_golden_is_understood(
 fn a_wrong_picture_fails_too() {
     let sandbox = with_goldens();
     std::fs::copy(
-        sandbox.path("goldens/cube.final.snap.png"),
-        sandbox.path("goldens/mirrored-triangle.final.snap.png"),
+        sandbox.path("goldens/cube-final.snap.png"),
+        sandbox.path("goldens/mirrored-triangle-final.snap.png"),
     )
     .unwrap();
     sandbox.run(VERIFY).expect(1, &["the stored PNG"]);

@@ -72,12 +72,13 @@ fn one_wrong_texel_is_unexplained(#[case] attachment: Attachment, #[case] flippe
     assert!(earlier.all(|it| unexplained(&differences, it).is_empty()));
 }
 
-/// A nudge of one last place stands for a driver's own rounding, and moves some snapped vertices.
+/// A nudge of two last places stands for a driver's own rounding, and moves some snapped vertices.
 #[test]
 fn an_edge_texel_must_match_one_of_its_surfaces() {
-    let frame = frame("ships");
+    let scene = Target::open("ships").unwrap().scene;
+    let frame = scene.frame(&scene.cameras[1], [640, 360]);
     let mut nudged = frame.clone();
-    nudged.view.clip_from_world.iter_mut().for_each(|column| column[0] *= 1.0 + f32::EPSILON);
+    nudged.view.clip_from_world.iter_mut().for_each(|column| column[3] *= 1.0 + 2.0 * f32::EPSILON);
     let (expected, mut actual, mut judge) =
         (capture(&frame, SNAPPED), capture(&nudged, SNAPPED), judge(SNAPPED));
 
