@@ -84,8 +84,7 @@ impl<'a> Stage<'a> {
         for (index, varying) in varyings.iter_mut().enumerate() {
             let [a, b, c, _] = varying.0;
             let is_flat = index >= interface.perspective;
-            *varying =
-                Interval(weights.map(|it| if is_flat { a } else { it.interpolate([a, b, c]) }));
+            *varying = Interval(weights.map(|it| if is_flat { a } else { it.varying([a, b, c]) }));
         }
         let [column, row] =
             each(|axis| Interval(quad.map(|it| Span::point(f64::from(it[axis]) + 0.5))));

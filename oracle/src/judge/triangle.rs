@@ -47,6 +47,8 @@ pub(super) struct Weights {
     weights: [Span; 3],
     /// The error of dividing one rounded plane by another, relative to the result.
     relative_error: f64,
+    /// The error of summing a plane for each corner's weight, relative to a varying's values.
+    summing_error: f64,
 }
 
 impl Triangle {
@@ -153,7 +155,7 @@ impl Triangle {
                             })
             }
         };
-        let (edges, total, slope) = self.homogeneous_edges(pixel, shift);
+        let (edges, total, slopes) = self.homogeneous_edges(pixel, shift);
         let w_error =
             self.clip.iter().map(|it| it.w.radius() / it.w.middle().abs()).fold(0.0, f64::max);
         let w_ulps = if matches!(self.shape, Shape::Whole(_)) { 2.0 * w_error / ULP } else { 0.0 };
@@ -162,7 +164,15 @@ impl Triangle {
             is_inside && matches!(self.shape, Shape::Whole(_)) && weights.contains(&Span::ANY);
         Weights {
             weights: if inside { [Span::new(0.0, 1.0); 3] } else { weights },
-            relative_error: 2.0 * WINDOW_ULPS * ULP + self.rounding * slope / total.middle().abs(),
+            // lavapipe's planes come from differences of values. Others', such as SwiftShader's,
+            // may be sums of the weights' own planes, whose roundings don't cancel.
+            summing_error: if is_snapped {
+                self.rounding * slopes[1] / total.middle().abs()
+            } else {
+                0.0
+            },
+            relative_error: 2.0 * WINDOW_ULPS * ULP
+                + self.rounding * slopes[0] / total.middle().abs(),
         }
     }
 
@@ -180,8 +190,8 @@ impl Triangle {
     }
 
     /// The edge functions anywhere within `shift` of a pixel's centre; their sum, which is in
-    /// proportion to `1/w`; and how fast that changes.
-    fn homogeneous_edges(&self, pixel: [u32; 2], shift: f64) -> ([Span; 3], Span, f64) {
+    /// proportion to `1/w`; and how fast that changes, and then the fastest of the three.
+    fn homogeneous_edges(&self, pixel: [u32; 2], shift: f64) -> ([Span; 3], Span, [f64; 2]) {
         let (centre, w) = (centre(pixel), self.clip.map(|it| it.w.middle()));
         let offsets: [[Span; 2]; 3] = each(|corner| {
             each(|axis| match &self.shape {
@@ -203,11 +213,13 @@ impl Triangle {
         });
         let slope: f64 =
             (0..2).map(|axis| gradients.iter().map(|it| it[axis]).sum::<f64>().abs()).sum();
-        let edges = edge_functions(offsets);
-        let edges = each(|edge| {
-            edges[edge].widened((gradients[edge][0].abs() + gradients[edge][1].abs()) * shift)
-        });
-        (edges, area(offsets).widened(slope * shift), slope)
+        let (edges, slopes) = (edge_functions(offsets), gradients.map(|[x, y]| x.abs() + y.abs()));
+        let edges = each(|edge| edges[edge].widened(slopes[edge] * shift));
+        (
+            edges,
+            area(offsets).widened(slope * shift),
+            [slope, slopes.into_iter().fold(0.0, f64::max)],
+        )
     }
 
     /// Over every triangle of `polygon`'s corners that may hold `pixel`, the fastest that the sum
@@ -236,7 +248,12 @@ impl Triangle {
 
 impl Weights {
     /// A varying with these values at the corners.
-    pub fn interpolate(&self, corners: [Span; 3]) -> Span {
+    pub fn varying(&self, corners: [Span; 3]) -> Span {
+        let largest = corners.into_iter().map(Span::magnitude).fold(0.0, f64::max);
+        self.interpolate(corners).widened(largest * self.summing_error)
+    }
+
+    fn interpolate(&self, corners: [Span; 3]) -> Span {
         // As differences from one corner, so that a constant stays one however loose the weights.
         let [first, second, third] = corners.map(Span::middle);
         let value = Span::point(first)
