@@ -32,7 +32,9 @@ pub fn decode<F: Exact>(format: Format, texel: [F::Word; 4]) -> Vec4<F> {
 pub fn fetch<F: Packed>(format: Format, words: &[u32], index: F::Word) -> Vec4<F> {
     let zero = F::Word::splat(0);
     let texel = match format.words() {
-        1 => [F::gather(words, index), zero, zero, zero],
+        // AVX-512's own gather doesn't set the prefetcher going, and on Zen takes three times as
+        // long over a picture that is not in the cache.
+        1 => [F::gather2(words, index)[0], zero, zero, zero],
         2 => {
             let [low, high] = F::gather2(words, index << 1);
             [low, high, zero, zero]
