@@ -113,9 +113,12 @@ impl Part {
 
     #[inline(always)]
     fn put<F: Packed>(self, value: Vec4<F>, result: &mut [Lanes; 4]) {
-        for (value, lanes) in value.to_array().into_iter().zip(result) {
-            F::store(value.to_bits(), &mut lanes[self.first..]);
-        }
+        // An iterator over the vectors copies them askew, and reading them back then stalls.
+        let [red, green, blue, alpha] = result;
+        F::store(value.x.to_bits(), &mut red[self.first..]);
+        F::store(value.y.to_bits(), &mut green[self.first..]);
+        F::store(value.z.to_bits(), &mut blue[self.first..]);
+        F::store(value.w.to_bits(), &mut alpha[self.first..]);
     }
 }
 

@@ -3,7 +3,7 @@
 use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Mask, Packed, Real, Word};
 use twinpass_maths::portable::ceil;
-use twinpass_maths::sampling::Filter;
+use twinpass_maths::sampling::{self, Filter};
 use twinpass_maths::vector::{Vec3, Vec4, vec2, vec3};
 use twinpass_raster::Texture;
 use twinpass_wgsl::exec::{Lanes, Lod, Sample};
@@ -26,8 +26,8 @@ pub struct Sampling<'a> {
     words: &'a [u32],
     sample: &'a Sample<'a>,
     sampler: &'a Sampler,
-    /// The view as the reference sampler takes it, if that can do the filtering.
-    plain: Option<Texture<'a>>,
+    /// The view and the sampler as the reference takes them, if that can do the filtering.
+    plain: Option<(Texture<'a>, sampling::Sampler)>,
     result: &'a mut [Lanes; 4],
 }
 
@@ -51,7 +51,9 @@ impl<'a> Sampling<'a> {
             && sample.gather.is_none()
             && [sampler.magnify, sampler.minify].contains(&Filter::Linear);
         let [width, height, layers] = window.size;
-        let plain = is_plain.then(|| Texture::new(window.format, [width, height], layers, words));
+        let plain = is_plain.then(|| {
+            (Texture::new(window.format, [width, height], layers, words), sampler.plain())
+        });
         Self { window, words, sample, sampler, plain, result }
     }
 
@@ -134,15 +136,15 @@ impl<'a> Sampling<'a> {
 
     #[inline(always)]
     fn filter<F: Packed>(&self, lookup: &Lookup<F>, at: Vec3<F>, lod: F) -> Vec4<F> {
-        outlined!(F, {
-            let Some(texture) = &self.plain else { return lookup.filter(at, lod) };
-            let (sampler, uv) = (self.sampler.plain(), vec2(at.x, at.y));
-            let Some(depth) = lookup.reference else {
-                return texture.sample(sampler, uv, lookup.layer, Some(lod));
-            };
-            let test = (self.sampler.compare, depth);
-            Vec4::all(texture.sample_compare(sampler, test, uv, lookup.layer, Some(lod)))
-        })
+        let Some((texture, sampler)) = &self.plain else {
+            return outlined!(F, lookup.filter(at, lod));
+        };
+        let uv = vec2(at.x, at.y);
+        let Some(depth) = lookup.reference else {
+            return texture.sample(*sampler, uv, lookup.layer, Some(lod));
+        };
+        let test = (self.sampler.compare, depth);
+        Vec4::all(texture.sample_compare(*sampler, test, uv, lookup.layer, Some(lod)))
     }
 }
 
@@ -151,10 +153,8 @@ impl Batch for Sampling<'_> {
     fn run<F: Packed>(&mut self, part: Part) {
         let (lookup, mut at) = (self.lookup::<F>(part), vector::<F>(part, self.sample.coordinates));
         if self.sample.clamp_to_edge {
-            for (coordinate, side) in [&mut at.x, &mut at.y].into_iter().zip(self.window.size) {
-                let half = 0.5 / side as f32;
-                *coordinate = coordinate.clamp(F::splat(half), F::splat(1.0 - half));
-            }
+            let [width, height, _] = self.window.size;
+            (at.x, at.y) = (off_the_edges(at.x, width), off_the_edges(at.y, height));
         }
         let colour = if let Some(channel) = self.sample.gather {
             lookup.gather(at, channel)
@@ -169,6 +169,13 @@ impl Batch for Sampling<'_> {
         };
         part.put(colour, self.result);
     }
+}
+
+/// Keeps a coordinate between the centres of the first texel and the last.
+#[inline(always)]
+fn off_the_edges<F: Real>(coordinate: F, size: u32) -> F {
+    let half = 0.5 / size as f32;
+    coordinate.clamp(F::splat(half), F::splat(1.0 - half))
 }
 
 #[inline(always)]
