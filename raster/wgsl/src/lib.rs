@@ -1,4 +1,4 @@
-//! Pins the arithmetic of WGSL shaders, as a rewrite of naga IR.
+//! Pins the arithmetic of WGSL shaders, as a rewrite of naga IR, and [runs](exec) them on the CPU.
 //!
 //! Drivers reorder, fuse and approximate float arithmetic, each in its own way. [`pin`] leaves
 //! them nothing to choose: a pinned shader computes what [`twinpass_maths`] computes, bit for bit.
@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod exec;
 mod lowering;
 mod pin;
 

@@ -7,7 +7,7 @@ mod componentwise;
 mod linear;
 mod packing;
 
-use naga::{BinaryOperator, MathFunction, ScalarKind};
+use naga::{BinaryOperator, Expression, Handle, MathFunction, Scalar, ScalarKind};
 use twinpass_maths::lanes::Exact;
 
 /// The components of `operation`'s result: columns in order for a matrix, members in order for a
@@ -27,6 +27,35 @@ pub(crate) enum Operation {
     Binary(BinaryOperator),
     Math(MathFunction),
     Convert { from: ScalarKind, to: ScalarKind },
+}
+
+impl Operation {
+    /// The float operation that `expression` is, if it is one, and its operands.
+    pub fn of(
+        handle: Handle<Expression>,
+        expression: &Expression,
+        scalar: impl Fn(Handle<Expression>) -> Option<Scalar>,
+    ) -> Option<(Self, Vec<Handle<Expression>>)> {
+        let (operation, operands) = match *expression {
+            Expression::Unary { expr, .. } => (Self::Negate, vec![expr]),
+            Expression::Binary { op, left, right } => (Self::Binary(op), vec![left, right]),
+            Expression::Select { condition, accept, reject } if scalar(accept)? == Scalar::F32 => {
+                (Self::Select, vec![reject, accept, condition])
+            }
+            // It only moves components.
+            Expression::Math { fun: MathFunction::Transpose, .. } => return None,
+            Expression::Math { fun, arg, arg1, arg2, arg3 } => {
+                (Self::Math(fun), [Some(arg), arg1, arg2, arg3].into_iter().flatten().collect())
+            }
+            Expression::As { expr, kind, convert: Some(_) } => {
+                (Self::Convert { from: scalar(expr)?.kind, to: kind }, vec![expr])
+            }
+            _ => return None,
+        };
+        let is_float =
+            |handle| scalar(handle).is_some_and(|scalar| scalar.kind == ScalarKind::Float);
+        (is_float(handle) || is_float(operands[0])).then_some((operation, operands))
+    }
 }
 
 /// A scalar, a vector or a matrix.

@@ -20,7 +20,7 @@ pub(super) fn check_initialisers(module: &Module, info: &ModuleInfo) -> Result<(
     let inner = |handle: Source| info[handle].inner_with(&module.types);
     let is_matrix = |&handle: &Source| matches!(inner(handle), TypeInner::Matrix { .. });
     for (handle, expression) in module.global_expressions.iter() {
-        let exact = match float_operation(handle, expression, |h| inner(h).scalar()) {
+        let exact = match Operation::of(handle, expression, |h| inner(h).scalar()) {
             Some((Operation::Math(fun), _)) => {
                 matches!(fun, Abs | Ceil | Floor | Round | Sqrt | Trunc)
             }
@@ -122,7 +122,7 @@ impl Rewriter<'_> {
 
     fn rewrite(&mut self, handle: Source) -> Result<Node, PinError> {
         let expression = &self.source.expressions[handle];
-        let found = float_operation(handle, expression, |handle| self.inner(handle).scalar());
+        let found = Operation::of(handle, expression, |handle| self.inner(handle).scalar());
         if let Some((operation, operands)) = found {
             operands.iter().chain([&handle]).try_for_each(|&handle| self.check_width(handle))?;
             let arguments = operands.iter().map(|&operand| self.argument(operand));
@@ -166,32 +166,6 @@ impl Rewriter<'_> {
         self.repoint(operands(&mut expression).map_err(|construct| construct.at(span))?)?;
         Ok(self.body.append(expression))
     }
-}
-
-/// The float operation that `expression` is, if it is one, and its operands.
-fn float_operation(
-    handle: Source,
-    expression: &Expression,
-    scalar: impl Fn(Source) -> Option<Scalar>,
-) -> Option<(Operation, Vec<Source>)> {
-    let (operation, operands) = match *expression {
-        Expression::Unary { expr, .. } => (Operation::Negate, vec![expr]),
-        Expression::Binary { op, left, right } => (Operation::Binary(op), vec![left, right]),
-        Expression::Select { condition, accept, reject } if scalar(accept)? == Scalar::F32 => {
-            (Operation::Select, vec![reject, accept, condition])
-        }
-        // It only moves components.
-        Expression::Math { fun: MathFunction::Transpose, .. } => return None,
-        Expression::Math { fun, arg, arg1, arg2, arg3 } => {
-            (Operation::Math(fun), [Some(arg), arg1, arg2, arg3].into_iter().flatten().collect())
-        }
-        Expression::As { expr, kind, convert: Some(_) } => {
-            (Operation::Convert { from: scalar(expr)?.kind, to: kind }, vec![expr])
-        }
-        _ => return None,
-    };
-    let is_float = |handle| scalar(handle).is_some_and(|scalar| scalar.kind == ScalarKind::Float);
-    (is_float(handle) || is_float(operands[0])).then_some((operation, operands))
 }
 
 /// The operands of an expression that can be copied as it is.
