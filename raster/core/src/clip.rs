@@ -9,12 +9,50 @@ use crate::{Interface, MAX_VARYINGS, Program, Viewport, window};
 /// Exact arithmetic would give nine vertices at most; rounding can add a few.
 pub(crate) const MAX_POLYGON: usize = 12;
 
+/// What the clipper must know of a draw. A set of varyings has one bit for each.
+#[derive(Clone, Copy)]
+pub(crate) struct Clipping {
+    /// The varyings that are linear in clip space.
+    pub perspective: u64,
+    /// Those that are linear on the screen. The rest are flat.
+    pub linear: u64,
+    /// Whether the near and far planes cut.
+    pub depth: bool,
+}
+
+impl From<Interface> for Clipping {
+    #[inline(always)]
+    fn from(interface: Interface) -> Self {
+        Self { perspective: first(interface.perspective), linear: 0, depth: true }
+    }
+}
+
+/// The set of the first `count` numbers, of 64 at most.
+#[inline(always)]
+pub(crate) fn first(count: usize) -> u64 {
+    ((1u128 << count) - 1) as u64
+}
+
 /// A corner of a triangle, or of what clipping leaves of one.
 #[derive(Clone, Copy)]
 pub(crate) struct Vertex {
     position: Vec4<f32>,
     pub varyings: [f32; MAX_VARYINGS],
     made_by_clipping: bool,
+}
+
+impl Vertex {
+    /// A vertex as its shader made it, with no varyings yet.
+    #[inline(always)]
+    pub fn at(position: Vec4<f32>) -> Self {
+        Self { position, varyings: [0.0; MAX_VARYINGS], made_by_clipping: false }
+    }
+}
+
+/// How many of the [`distances`] count.
+#[inline(always)]
+pub(crate) fn planes(clip_depth: bool) -> usize {
+    if clip_depth { 6 } else { 4 }
 }
 
 /// How far inside each plane a position is, in the order that they clip.
@@ -31,11 +69,7 @@ pub(crate) fn triangle<F: Packed>(program: &impl Program, indices: [u32; 3]) -> 
         #[inline(always)]
         |part| corners(part),
     );
-    let mut triangle = each(|corner| Vertex {
-        position: position.map(|part| part[corner]),
-        varyings: [0.0; MAX_VARYINGS],
-        made_by_clipping: false,
-    });
+    let mut triangle = each(|corner| Vertex::at(position.map(|part| part[corner])));
     if interface.varyings() > 0 {
         let varyings = &mut [F::splat(0.0); MAX_VARYINGS][..interface.varyings()];
         program.varyings(vertex, varyings);
@@ -61,25 +95,58 @@ pub(crate) struct Polygon {
 
 impl Polygon {
     /// Becomes what is left of `triangle`: nothing, if a position isn't finite.
-    pub fn clip(&mut self, triangle: &[Vertex; 3], interface: Interface, viewport: &Viewport) {
+    pub fn clip(&mut self, triangle: &[Vertex; 3], clipping: Clipping, viewport: &Viewport) {
         self.vertices.clear();
         self.window.clear();
         let distances = triangle.each_ref().map(|vertex| distances(vertex.position));
         let outside = |plane: usize| distances.iter().filter(|it| it[plane] < 0.0).count();
         let finite = distances.as_flattened().iter().all(|distance| distance.is_finite());
-        if !finite || (0..6).any(|plane| outside(plane) == 3) {
+        let planes = 0..planes(clipping.depth);
+        if !finite || planes.clone().any(|plane| outside(plane) == 3) {
             return;
         }
 
         self.vertices.extend(triangle);
-        for plane in (0..6).filter(|&plane| outside(plane) > 0) {
-            self.cut(plane, interface.perspective);
+        for plane in planes.filter(|&plane| outside(plane) > 0) {
+            self.cut(plane, clipping);
         }
+        self.project(viewport, 3);
+    }
+
+    /// Becomes the two ends of what is left of a line, or nothing.
+    pub fn clip_line(&mut self, ends: [&Vertex; 2], clipping: Clipping, viewport: &Viewport) {
+        self.vertices.clear();
+        self.window.clear();
+        let distances = ends.map(|vertex| distances(vertex.position));
+        if !distances.as_flattened().iter().all(|distance| distance.is_finite()) {
+            return;
+        }
+        // The share of its length that the line loses at each end.
+        let mut lost = [None::<f32>; 2];
+        for (end, lost) in lost.iter_mut().enumerate() {
+            let pairs = distances[end].into_iter().zip(distances[1 - end]);
+            for (here, there) in pairs.take(planes(clipping.depth)) {
+                if here < 0.0 {
+                    let share = if there < 0.0 { 1.0 } else { here / (here - there) };
+                    *lost = Some(lost.map_or(share, |most| most.max(share)));
+                }
+            }
+        }
+        if lost.into_iter().flatten().sum::<f32>() < 1.0 {
+            self.vertices.extend([0, 1].map(|end| {
+                lost[end].map_or(*ends[end], |t| between(ends[end], ends[1 - end], t, clipping))
+            }));
+            self.project(viewport, 2);
+        }
+    }
+
+    /// Finds the window positions, or gives up on a polygon that can't be drawn.
+    fn project(&mut self, viewport: &Viewport, least: usize) {
         self.window.extend(self.vertices.iter().map(|vertex| {
             window::position_of_one(viewport, vertex.position, !vertex.made_by_clipping)
         }));
         let drawable = self.window.iter().all(|&position| window::is_drawable(viewport, position));
-        if !drawable || !(3..=MAX_POLYGON).contains(&self.vertices.len()) {
+        if !drawable || !(least..=MAX_POLYGON).contains(&self.vertices.len()) {
             self.vertices.clear();
             self.window.clear();
         }
@@ -90,7 +157,7 @@ impl Polygon {
         (2..self.vertices.len()).map(|last| [0, last - 1, last])
     }
 
-    fn cut(&mut self, plane: usize, interpolated: usize) {
+    fn cut(&mut self, plane: usize, clipping: Clipping) {
         std::mem::swap(&mut self.vertices, &mut self.spare);
         self.vertices.clear();
         let ends = self.spare.iter().map(|vertex| (vertex, distances(vertex.position)[plane]));
@@ -104,17 +171,37 @@ impl Polygon {
                 let (inside, outside) = if leaves { (from, to) } else { (to, from) };
                 let (near, far) =
                     if -outside.1 < inside.1 { (outside, inside) } else { (inside, outside) };
-                self.vertices.push(between(near.0, far.0, near.1 / (near.1 - far.1), interpolated));
+                self.vertices.push(between(near.0, far.0, near.1 / (near.1 - far.1), clipping));
             }
         }
     }
 }
 
-fn between(near: &Vertex, far: &Vertex, t: f32, interpolated: usize) -> Vertex {
+fn between(near: &Vertex, far: &Vertex, t: f32, clipping: Clipping) -> Vertex {
     let position = near.position + (far.position - near.position) * t;
     let mut vertex = Vertex { position, varyings: near.varyings, made_by_clipping: true };
-    for (value, far) in vertex.varyings[..interpolated].iter_mut().zip(far.varyings) {
-        *value += t * (far - *value);
+    let mut mix = |mut varyings: u64, t: f32| {
+        while varyings != 0 {
+            let index = varyings.trailing_zeros() as usize;
+            vertex.varyings[index] += t * (far.varyings[index] - near.varyings[index]);
+            varyings &= varyings - 1;
+        }
+    };
+    mix(clipping.perspective, t);
+    if clipping.linear != 0 {
+        mix(clipping.linear, on_screen([near.position, position, far.position], t));
     }
     vertex
+}
+
+/// How far along an edge a point is on the screen, given that it is `t` along in clip space.
+///
+/// Lavapipe measures it along one axis. That is followed unless it has lost its precision, as it
+/// does where the edge runs nearly square to that axis.
+fn on_screen([near, new, far]: [Vec4<f32>; 3], t: f32) -> f32 {
+    let along = |[from, at, to]: [f32; 3]| (at - from) / (to - from);
+    let measured =
+        along([near, new, far].map(|it| if near.x == far.x { it.y } else { it.x } / it.w));
+    let derived = t * far.w / new.w;
+    if (measured - derived).abs() <= 1.0 / 4096.0 { measured } else { derived }
 }

@@ -11,7 +11,7 @@ use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Packed, Word};
 use twinpass_maths::vector::Vec4;
 
-use crate::{convert, outlined};
+use crate::{Rect, convert, outlined};
 
 /// The greatest width or height of an image or a viewport.
 pub const MAX_SIZE: u32 = 8192;
@@ -110,9 +110,7 @@ impl Image {
     #[inline(always)]
     pub(crate) fn locate(&self, [x, y]: [u32; 2]) -> (usize, usize) {
         let tile = (y / TILE[1]) as usize * tiles(self.size)[0] + (x / TILE[0]) as usize;
-        let (x, y) = (x % TILE[0], y % TILE[1]);
-        let block = y / 4 * BLOCKS_ACROSS + x / 4;
-        (tile, (block << 4 | (y & 2) << 2 | (x & 2) << 1 | (y & 1) << 1 | x & 1) as usize)
+        (tile, offset([x % TILE[0], y % TILE[1]]) as usize)
     }
 
     #[inline(always)]
@@ -143,6 +141,35 @@ impl Image {
 #[inline(always)]
 pub(crate) fn tiles([width, height]: [u32; 2]) -> [usize; 2] {
     [width.div_ceil(TILE[0]) as usize, height.div_ceil(TILE[1]) as usize]
+}
+
+/// The pixels of the tile at `origin`.
+#[inline(always)]
+pub(crate) fn whole_tile(origin: [u32; 2]) -> Rect {
+    Rect { start: origin, end: [origin[0] + TILE[0], origin[1] + TILE[1]] }
+}
+
+/// The part of `rect` that lies in the tile at `origin`.
+#[inline(always)]
+pub(crate) fn part_of_tile(rect: Rect, origin: [u32; 2]) -> Rect {
+    let Rect { start, end } = rect.within(whole_tile(origin).end);
+    Rect { start: [start[0].max(origin[0]), start[1].max(origin[1])], end }
+}
+
+/// Where a tile's own column and row lie in each of its planes.
+#[inline(always)]
+pub(crate) fn offset([x, y]: [u32; 2]) -> u32 {
+    let block = y / 4 * BLOCKS_ACROSS + x / 4;
+    block << 4 | (y & 2) << 2 | (x & 2) << 1 | (y & 1) << 1 | x & 1
+}
+
+/// The column and row of the pixels at these offsets in a plane of the tile at `origin`.
+#[inline(always)]
+pub(crate) fn pixels<F: Packed>(offset: F::Word, origin: [u32; 2]) -> [F; 2] {
+    let block = offset >> 4;
+    let column = (block & (BLOCKS_ACROSS - 1)) << 2 | offset >> 1 & 2 | offset & 1;
+    let row = block >> BLOCKS_ACROSS.ilog2() << 2 | offset >> 2 & 2 | offset >> 1 & 1;
+    [F::from_int(column + origin[0]), F::from_int(row + origin[1])]
 }
 
 /// The words of these quads in each of a tile's planes.

@@ -25,7 +25,7 @@ impl<F: Packed> Plane<F> {
 /// What all the planes of a counter-clockwise triangle have in common.
 #[derive(Clone, Copy)]
 pub(crate) struct Basis<F> {
-    /// The first vertex, from the centre of the first pixel.
+    /// The first vertex, from the origin of the planes.
     origin: [F; 2],
     /// The first vertex minus the second.
     edge01: [F; 2],
@@ -36,12 +36,18 @@ pub(crate) struct Basis<F> {
 
 impl<F: Exact> Basis<F> {
     #[inline(always)]
-    pub fn new(rules: Rules, [v0, v1, v2]: [Vec4<F>; 3]) -> Self {
+    pub fn new(rules: Rules, window: [Vec4<F>; 3]) -> Self {
+        Self::about(rules, window, 0.5)
+    }
+
+    /// With planes whose origin lies this far into the first pixel, across and down.
+    #[inline(always)]
+    pub fn about(rules: Rules, [v0, v1, v2]: [Vec4<F>; 3], inset: f32) -> Self {
         let ([x0, y0], [x1, y1], [x2, y2]) =
             (source(rules, v0), source(rules, v1), source(rules, v2));
         let (edge01, edge20) = ([x0 - x1, y0 - y1], [x2 - x0, y2 - y0]);
         let inverse_area = (edge01[0] * edge20[1] - edge01[1] * edge20[0]).recip();
-        Self { origin: [x0 - 0.5, y0 - 0.5], edge01, edge20, inverse_area }
+        Self { origin: [x0 - inset, y0 - inset], edge01, edge20, inverse_area }
     }
 
     /// The plane through these values at the three vertices.
@@ -58,15 +64,21 @@ impl<F: Exact> Basis<F> {
     /// What to add to the depth of each pixel of a triangle with these depths at its vertices.
     #[inline(always)]
     pub fn bias(&self, bias: DepthBias, [z0, z1, z2]: [F; 3]) -> F {
+        let exponent = z0.abs().max(z1.abs()).max(z2.abs()).to_bits() & 0xff << 23;
+        let last_place = F::from_bits((exponent - (23 << 23)).max(F::Word::splat(0)));
+        self.bias_by(last_place * bias.constant as f32, bias, [z0, z1, z2])
+    }
+
+    /// The same, given what the constant comes to in the target's format.
+    #[inline(always)]
+    pub fn bias_by(&self, constant: F, bias: DepthBias, [z0, z1, z2]: [F; 3]) -> F {
         if bias.constant == 0 && bias.slope == 0.0 {
             return F::splat(0.0);
         }
         let Self { edge01: [x01, y01], edge20: [x20, y20], inverse_area: k, .. } = *self;
         let (z01, z20) = (z0 - z1, z2 - z0);
         let slope = ((y01 * z20 - z01 * y20) * k).abs().max(((z01 * x20 - x01 * z20) * k).abs());
-        let exponent = z0.abs().max(z1.abs()).max(z2.abs()).to_bits() & 0xff << 23;
-        let last_place = F::from_bits((exponent - (23 << 23)).max(F::Word::splat(0)));
-        let offset = last_place * bias.constant as f32 + slope * bias.slope;
+        let offset = constant + slope * bias.slope;
         if bias.clamp > 0.0 {
             offset.min(F::splat(bias.clamp))
         } else if bias.clamp < 0.0 {

@@ -3,9 +3,12 @@
 //! A [`Program`] supplies the shaders, a [`State`] the fixed functions, and [`Rules`] the choices
 //! that specifications leave to a driver. There are two implementations, which give the same bits:
 //! the tiled one is fast, and the plain one, chosen by [`Simd::Scalar`], is its judge.
+//!
+//! [`batched`] puts the same stages behind an interpreter, and adds the rest of WebGPU to them.
 
 #![forbid(unsafe_code)]
 
+pub mod batched;
 mod clip;
 pub mod convert;
 mod image;
@@ -15,6 +18,7 @@ mod plain;
 mod program;
 mod rules;
 mod state;
+mod stencil;
 mod texture;
 mod tiled;
 mod window;
@@ -24,6 +28,7 @@ pub use merge::{Blend, BlendFactor, BlendOperation, ColourState};
 pub use program::{Fragment, Interface, Lane, MAX_COLOURS, MAX_VARYINGS, Program};
 pub use rules::{Planes, Rounding, Rules};
 pub use state::{Compare, Cull, DepthBias, DepthState, Rect, State, Viewport, Winding};
+pub use stencil::{Stencil, StencilFace, StencilOperation};
 pub use texture::Texture;
 use twinpass_maths::lanes::Simd;
 
@@ -69,8 +74,7 @@ impl Rasterizer {
     /// # Panics
     /// If this CPU lacks `simd`, or `rules` ask for more than eight sub-pixel bits.
     pub fn new(simd: Simd, rules: Rules) -> Self {
-        assert!(simd.is_available(), "this CPU has no {simd}");
-        assert!(rules.subpixel_bits <= 8, "edge functions have room for eight sub-pixel bits");
+        assert_usable(simd, rules);
         Self { simd, rules, memory: tiled::Memory::default() }
     }
 
@@ -92,6 +96,11 @@ pub fn draw_plainly<P: Program>(rules: Rules, targets: Targets, draws: &[Draw<P>
     if let Some(size) = validate(&targets, draws) {
         plain::draw(rules, size, targets, draws);
     }
+}
+
+fn assert_usable(simd: Simd, rules: Rules) {
+    assert!(simd.is_available(), "this CPU has no {simd}");
+    assert!(rules.subpixel_bits <= 8, "edge functions have room for eight sub-pixel bits");
 }
 
 /// The size of the targets, if there are any.

@@ -1,6 +1,6 @@
 //! The output merger: how a fragment's colour joins what a target holds.
 
-use twinpass_maths::format::{Encoding, Format};
+use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Packed, Real, each};
 use twinpass_maths::vector::Vec4;
 
@@ -86,9 +86,9 @@ impl ColourState {
                 destination: convert::decode::<F>(format, stored).to_array(),
                 constant: Vec4::splat(self.constant).to_array(),
             };
-            if matches!(format.channels()[0].encoding, Encoding::Unorm8 | Encoding::Srgb8) {
+            if let Some([least, greatest]) = format.channels()[0].encoding.range() {
                 for value in operands.source.iter_mut().chain(&mut operands.constant) {
-                    *value = value.saturate();
+                    *value = value.clamp(F::splat(least), F::splat(greatest));
                 }
             }
             let blended: [F; 4] = each(

@@ -27,7 +27,7 @@ pub(crate) fn draw<P: Program>(
         let scissor = draw.state.scissor.within(size);
         for &indices in draw.indices.as_chunks().0 {
             let corners = clip::triangle::<Quad>(&draw.program, indices);
-            polygon.clip(&corners, draw.program.interface(), &draw.state.viewport);
+            polygon.clip(&corners, draw.program.interface().into(), &draw.state.viewport);
             for corners in polygon.fan() {
                 if let Some(triangle) = Triangle::new(rules, draw, &polygon, corners) {
                     triangle.rasterize(scissor, &mut targets);
@@ -35,6 +35,24 @@ pub(crate) fn draw<P: Program>(
             }
         }
     }
+}
+
+/// Which way round these snapped corners run, if they enclose anything.
+pub(crate) fn winding([[x0, y0], [x1, y1], [x2, y2]]: [[i64; 2]; 3]) -> Option<Winding> {
+    match (x1 - x0) * (y2 - y0) - (y1 - y0) * (x2 - x0) {
+        ..0 => Some(Winding::CounterClockwise),
+        0 => None,
+        1.. => Some(Winding::Clockwise),
+    }
+}
+
+/// Whether a convex, counter-clockwise polygon holds a point. By the top-left rule, a point on an
+/// edge belongs to the polygon below or right of it.
+pub(crate) fn covers(corners: &[[i64; 2]], [x, y]: [i64; 2]) -> bool {
+    corners.iter().zip(corners.iter().cycle().skip(1)).all(|(&[x0, y0], &[x1, y1])| {
+        let inward = (y1 - y0) * (x - x0) - (x1 - x0) * (y - y0);
+        inward > 0 || inward == 0 && (y1 > y0 || y1 == y0 && x1 < x0)
+    })
 }
 
 /// A triangle that survived culling, turned to run counter-clockwise.
@@ -58,15 +76,10 @@ impl<'a, P: Program> Triangle<'a, P> {
             let Vec4 { x, y, .. } = polygon.window[corner];
             [x, y].map(|pixels| i64::from(window::snap(rules, pixels).0 as i32))
         };
-        let [[x0, y0], [x1, y1], [x2, y2]] = corners.map(snapped);
-        let winding = match (x1 - x0) * (y2 - y0) - (y1 - y0) * (x2 - x0) {
-            0 => return None,
-            ..0 => Winding::CounterClockwise,
-            1.. => {
-                corners.swap(1, 2);
-                Winding::Clockwise
-            }
-        };
+        let winding = winding(corners.map(snapped))?;
+        if winding == Winding::Clockwise {
+            corners.swap(1, 2);
+        }
         Some(Self {
             rules,
             draw,
@@ -77,14 +90,8 @@ impl<'a, P: Program> Triangle<'a, P> {
         })
     }
 
-    /// The top-left rule: a centre on an edge belongs to the triangle below or right of it.
     fn covers(&self, pixel: [u32; 2]) -> bool {
-        let [x, y] = pixel.map(|whole| i64::from(whole) << self.rules.subpixel_bits);
-        (0..3).all(|edge| {
-            let ([x0, y0], [x1, y1]) = (self.snapped[edge], self.snapped[(edge + 1) % 3]);
-            let inward = (y1 - y0) * (x - x0) - (x1 - x0) * (y - y0);
-            inward > 0 || inward == 0 && (y1 > y0 || y1 == y0 && x1 < x0)
-        })
+        covers(&self.snapped, pixel.map(|whole| i64::from(whole) << self.rules.subpixel_bits))
     }
 
     fn rasterize(&self, scissor: Rect, targets: &mut Targets) {

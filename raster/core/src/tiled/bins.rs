@@ -2,23 +2,64 @@
 
 use std::ops::Range;
 
-use twinpass_maths::lanes::{Packed, Wide, Word};
+use twinpass_maths::lanes::{Bits, Packed, Quad, Wide, Word};
+use twinpass_maths::vector::Vec4;
 
 use super::{LANES, inlined};
 use crate::image::TILE;
 
+/// A chunk as the tiles see it.
+#[derive(Default)]
+pub(crate) struct Binned {
+    /// Four words for each: its [`window::position`](crate::window::position).
+    pub vertices: Vec<u32>,
+    pub bins: Bins,
+}
+
+impl Binned {
+    /// The window positions of these corners.
+    #[inline(always)]
+    pub fn window<F: Packed>(&self, corners: [F::Word; 3]) -> [Vec4<F>; 3] {
+        inlined!(|corner| {
+            let words = F::gather4(&self.vertices, corners[corner] << 2);
+            Vec4::from(inlined!(|part| F::from_bits(words[part])) as [F; 4])
+        })
+    }
+}
+
+/// One chunk's triangles in one tile.
+pub(crate) struct Bin {
+    pub chunk: usize,
+    pub triangles: Range<usize>,
+}
+
 /// Sixteen triangles, counter-clockwise, as they travel from a chunk to a tile.
 #[derive(Clone, Copy)]
-pub(super) struct Triangles<F: Packed> {
+pub(crate) struct Triangles<F: Packed> {
     /// Indices into the chunk's vertices.
     pub corners: [F::Word; 3],
     /// 1 for a front face, else 0.
     pub front_facing: F::Word,
 }
 
+impl<F: Packed> Triangles<F> {
+    /// Two words for each, and a third for the tiles of its pixels from `first` to `last`.
+    #[inline(always)]
+    fn pack(self, [first, last]: [[F::Word; 2]; 2]) -> [F::Word; 3] {
+        let ([a, b, c], [x, y]) = (self.corners, TILE.map(u32::ilog2));
+        let tiles = first[0] >> x | first[1] >> y << 8 | last[0] >> x << 16 | last[1] >> y << 24;
+        [a | b << 16, c | self.front_facing << 16, tiles]
+    }
+
+    #[inline(always)]
+    fn unpack([low, high]: [F::Word; 2]) -> Self {
+        Self { corners: [low & 0xffff, low >> 16, high & 0xffff], front_facing: high >> 16 }
+    }
+}
+
 /// Triangles waiting to be sorted.
 #[derive(Default)]
-pub(super) struct Unsorted {
+pub(crate) struct Unsorted {
     /// The two words of each triangle, and the first and last tiles of its bounding box.
     columns: [Vec<u32>; 3],
     len: usize,
@@ -26,24 +67,32 @@ pub(super) struct Unsorted {
 }
 
 impl Unsorted {
-    /// Appends the `live` lanes, whose pixels lie from `first` to `last`.
+    /// Appends the `live` lanes, whose pixels lie from the first of `bounds` to the second.
     #[inline(always)]
     pub fn push<F: Wide>(
         &mut self,
-        Triangles { corners: [a, b, c], front_facing }: Triangles<F>,
-        [first, last]: [[F::Word; 2]; 2],
+        triangles: Triangles<F>,
+        bounds: [[F::Word; 2]; 2],
         live: F::Mask,
     ) {
-        let [x, y] = TILE.map(u32::ilog2);
-        let tiles = first[0] >> x | first[1] >> y << 8 | last[0] >> x << 16 | last[1] >> y << 24;
         if self.columns[0].len() < self.len + 16 {
             self.grow();
         }
-        let words = [a | b << 16, c | front_facing << 16, tiles];
-        for (column, words) in self.columns.iter_mut().zip(words) {
+        for (column, words) in self.columns.iter_mut().zip(triangles.pack(bounds)) {
             F::compress(words, live, &mut column[self.len..]);
         }
         self.len += F::bitmask(live).count_ones() as usize;
+    }
+
+    /// Appends the first lane.
+    pub fn push_one(&mut self, triangle: Triangles<Quad>, bounds: [[Quad<Bits>; 2]; 2]) {
+        if self.columns[0].len() == self.len {
+            self.grow();
+        }
+        for (column, word) in self.columns.iter_mut().zip(triangle.pack(bounds)) {
+            column[self.len] = word.0[0].0;
+        }
+        self.len += 1;
     }
 
     #[cold]
@@ -92,13 +141,17 @@ impl Unsorted {
 }
 
 #[derive(Default)]
-pub(super) struct Bins {
+pub(crate) struct Bins {
     words: [Vec<u32>; 2],
     /// Each tile that has triangles, and where they end.
     ends: Vec<(u32, u32)>,
 }
 
 impl Bins {
+    pub fn clear(&mut self) {
+        self.ends.clear();
+    }
+
     /// Each tile that has triangles, and where they lie.
     pub fn ranges(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
         self.ends.iter().scan(0, |start, &(tile, end)| {
@@ -110,9 +163,21 @@ impl Bins {
     #[inline(always)]
     pub fn load<F: Wide>(&self, range: Range<usize>) -> Triangles<F> {
         let exists = F::load(&LANES).lt(F::Word::splat(range.len() as u32));
-        let [low, high]: [F::Word; 2] = inlined!(|part| {
+        Triangles::unpack(inlined!(|part| {
             F::Word::select(exists, F::load(&self.words[part][range.start..]), F::Word::splat(0))
-        });
-        Triangles { corners: [low & 0xffff, low >> 16, high & 0xffff], front_facing: high >> 16 }
+        }))
+    }
+
+    /// The triangles at these places.
+    #[inline(always)]
+    pub fn pick<F: Packed>(&self, places: F::Word) -> Triangles<F> {
+        Triangles::unpack(inlined!(|part| F::gather(&self.words[part], places)))
+    }
+
+    /// The corners of each triangle, once for each of its tiles.
+    pub fn corners(&self) -> impl Iterator<Item = [usize; 3]> {
+        let count = self.ends.last().map_or(0, |&(_, end)| end as usize);
+        let triangles = self.words[0].iter().zip(&self.words[1]).take(count);
+        triangles.map(|(low, high)| [low & 0xffff, low >> 16, high & 0xffff].map(|it| it as usize))
     }
 }

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use twinpass_maths::lanes::{Mask, Wide, Word};
 
-use super::geometry::Chunk;
-use super::setup::Setup;
+use super::bins::Binned;
+use super::setup::{Edges, Row, Setup};
 use super::{LANES, inlined};
 use crate::image::{BLOCKS_ACROSS, PLANE_WORDS};
 use crate::{Compare, DepthBias, Rect, Rules, Viewport, interpolate, outlined};
@@ -33,7 +33,7 @@ static SMALL_BOXES: [[u32; 16]; 16] = {
 };
 
 /// A quad that has pixels to shade, packed in a word.
-pub(super) mod quad {
+pub(crate) mod quad {
     /// The bits of its offset in a plane.
     pub const OFFSET: u32 = 0xffff;
     /// The shift to the number of its triangle among the sixteen.
@@ -42,9 +42,9 @@ pub(super) mod quad {
     pub const LIVE: u32 = 28;
 }
 
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     /// A block's number in its tile, with its triangle's at [`quad::TRIANGLE`].
-    blocks: Vec<u32>,
+    pub blocks: Vec<u32>,
     /// The quads that the last sixteen triangles left to shade, in order.
     pub quads: Vec<u32>,
     /// Those triangles.
@@ -63,7 +63,7 @@ impl Default for Scratch {
 }
 
 /// What holds for all the triangles of a draw in one tile.
-pub(super) struct Coverage<'a> {
+pub(crate) struct Coverage<'a> {
     pub rules: Rules,
     pub origin: [u32; 2],
     /// The part of the tile that may be drawn to.
@@ -85,7 +85,7 @@ impl Coverage<'_> {
     #[inline(always)]
     pub fn run<F: Wide>(
         &self,
-        chunk: &Chunk,
+        chunk: &Binned,
         triangles: Range<usize>,
         depth: Option<&mut [u32; PLANE_WORDS]>,
         Scratch { blocks, quads, setup }: &mut Scratch,
@@ -93,7 +93,7 @@ impl Coverage<'_> {
         outlined!(F, {
             let window = chunk.window::<F>(chunk.bins.load::<F>(triangles.clone()).corners);
             *setup = Setup::new(self.rules, self.bias, window, self.origin, self.bounds);
-            let listed = list_blocks::<F>(setup, triangles.len(), blocks);
+            let listed = list_blocks::<F>(&setup.blocks, &setup.edges, triangles.len(), blocks);
             let blocks = &blocks[..listed];
             // The same loop three times: with its state known, a prepass's sheds its branches.
             match (depth, self.compare, self.scissored, self.write, self.shaded) {
@@ -120,19 +120,13 @@ impl Coverage<'_> {
     ) -> usize {
         let (mut found, viewport) = (0, *self.viewport);
         for &listed in blocks {
-            let (triangle, block) = ((listed >> quad::TRIANGLE) as usize, listed % BLOCKS as u32);
-            let corner = [block % BLOCKS_ACROSS * 4, block / BLOCKS_ACROSS * 4];
-            let local: [F::Word; 2] = inlined!(|axis| F::load(&LANE_PIXELS[axis]) + corner[axis]);
+            let (triangle, block, local) = unlist::<F>(listed);
             let pixel: [F::Word; 2] = inlined!(|axis| local[axis] + self.origin[axis]);
 
             let [a, b, c] = inlined!(|edge| setup.edges[edge].at::<F>(triangle, local));
             let mut outside = a | b | c;
             if self.scissored {
-                let Rect { start, end } = self.bounds;
-                for axis in 0..2 {
-                    let to_end = F::Word::splat(end[axis] - 1) - pixel[axis];
-                    outside = outside | (pixel[axis] - start[axis]) | to_end;
-                }
+                outside = outside | beyond::<F>(self.bounds, pixel);
             }
             let mut live = !outside.lt(F::Word::splat(0));
 
@@ -162,12 +156,32 @@ impl Coverage<'_> {
     }
 }
 
+/// The triangle and the block of an entry in the list, and each lane's pixel within the tile.
+#[inline(always)]
+pub(crate) fn unlist<F: Wide>(listed: u32) -> (usize, u32, [F::Word; 2]) {
+    let (triangle, block) = ((listed >> quad::TRIANGLE) as usize, listed % BLOCKS as u32);
+    let corner = [block % BLOCKS_ACROSS * 4, block / BLOCKS_ACROSS * 4];
+    (triangle, block, inlined!(|axis| F::load(&LANE_PIXELS[axis]) + corner[axis]))
+}
+
+/// Negative for each pixel that lies outside `rect`.
+#[inline(always)]
+pub(crate) fn beyond<F: Wide>(Rect { start, end }: Rect, [x, y]: [F::Word; 2]) -> F::Word {
+    let last = [F::Word::splat(end[0] - 1), F::Word::splat(end[1] - 1)];
+    (x - start[0]) | (last[0] - x) | (y - start[1]) | (last[1] - y)
+}
+
 /// Lists the blocks that each triangle may touch, and says how many there are.
 #[inline(always)]
-fn list_blocks<F: Wide>(setup: &Setup, count: usize, blocks: &mut [u32]) -> usize {
+pub(crate) fn list_blocks<F: Wide>(
+    boxes: &[Row; 4],
+    edges: &[Edges],
+    count: usize,
+    blocks: &mut [u32],
+) -> usize {
     let mut listed = 0;
     for triangle in 0..count.min(16) {
-        let [left, top, across, down] = inlined!(|part| setup.blocks[part].0[triangle]);
+        let [left, top, across, down] = inlined!(|part| boxes[part].0[triangle]);
         let tag = (triangle as u32) << quad::TRIANGLE;
         if across | down < 4 {
             let first = tag | (top * BLOCKS_ACROSS + left);
@@ -182,7 +196,7 @@ fn list_blocks<F: Wide>(setup: &Setup, count: usize, blocks: &mut [u32]) -> usiz
             for start in (left..=left + across).step_by(16) {
                 let columns = F::load(&LANES) + start;
                 let mut outside = F::Word::splat(left + across) - columns;
-                for edge in &setup.edges {
+                for edge in edges {
                     let x = (columns << 2) + inward(edge.per_column.0[triangle]);
                     let y = F::Word::splat(4 * row + inward(edge.per_row.0[triangle]));
                     outside = outside | edge.at::<F>(triangle, [x, y]);

@@ -1,33 +1,34 @@
 //! The fast pipeline: sixteen lanes wide, and sorted into tiles that threads own outright.
 //!
-//! 1. [`geometry`] takes a chunk of one draw's triangles, positions, clips and culls them, and
-//!    sorts the survivors into [`bins`].
+//! 1. [`geometry`] takes a chunk of one draw's triangles, positions, clips and [`cull`]s them,
+//!    and sorts the survivors into [`bins`].
 //! 2. Each [`tile`] then takes its bins in the order of their chunks, which is draw order at any
 //!    thread count. For sixteen triangles at a time it does their [`setup`], finds and depth-tests
 //!    the pixels that they [`cover`], and packs the surviving quads into vectors to [`shade`].
 
-mod bins;
-mod cover;
+pub(crate) mod bins;
+pub(crate) mod cover;
+pub(crate) mod cull;
 mod geometry;
-mod setup;
+pub(crate) mod setup;
 mod shade;
 mod tile;
 
 use std::sync::Mutex;
 
 use rayon::prelude::*;
-use twinpass_maths::lanes::{Simd, each};
+use twinpass_maths::lanes::Simd;
 
 use crate::{Draw, Program, Rules, Targets, image};
 
 /// Few enough that a chunk's vertices, with those that clipping adds, are numbered in 16 bits.
-const CHUNK_TRIANGLES: usize = 4096;
+pub(crate) const CHUNK_TRIANGLES: usize = 4096;
 
 /// How many chunks are binned before the tiles draw them. It bounds the working memory.
 const WAVE_CHUNKS: usize = 1024;
 
 /// Each lane's own number.
-const LANES: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+pub(crate) const LANES: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// What one pass leaves for the next to reuse.
 #[derive(Default)]
@@ -35,7 +36,7 @@ pub(crate) struct Memory {
     chunks: Vec<geometry::Chunk>,
     workers: Vec<Worker>,
     /// For each tile, the bins that it must draw.
-    queues: Vec<Vec<tile::Bin>>,
+    queues: Vec<Vec<bins::Bin>>,
 }
 
 /// One thread's scratch space.
@@ -81,8 +82,8 @@ impl Memory {
 
             self.queues.iter_mut().for_each(Vec::clear);
             for (index, chunk) in chunks.iter().enumerate() {
-                for (tile, triangles) in chunk.bins.ranges() {
-                    self.queues[tile].push(tile::Bin { chunk: index, triangles });
+                for (tile, triangles) in chunk.binned.bins.ranges() {
+                    self.queues[tile].push(bins::Bin { chunk: index, triangles });
                 }
             }
             let (chunks, jobs) = (&*chunks, tile::split(&mut targets, size).zip(&self.queues));
@@ -100,10 +101,10 @@ impl Memory {
 }
 
 /// Hands each job to whichever worker is free next.
-fn share<J>(
-    workers: &mut [Worker],
+pub(crate) fn share<W: Send, J>(
+    workers: &mut [W],
     jobs: impl Iterator<Item = J> + Send,
-    work: impl Fn(&mut Worker, J) + Sync,
+    work: impl Fn(&mut W, J) + Sync,
 ) {
     let jobs = Mutex::new(jobs);
     workers.par_iter_mut().for_each(|worker| {
@@ -113,13 +114,14 @@ fn share<J>(
     });
 }
 
-/// [`each`], for closures that must inherit the kernel's instruction set.
+/// [`each`](twinpass_maths::lanes::each), for closures that must inherit the kernel's
+/// instruction set.
 macro_rules! inlined {
     (|$index:ident| $body:expr) => {
-        $crate::tiled::each(
+        twinpass_maths::lanes::each(
             #[inline(always)]
             |$index: usize| $body,
         )
     };
 }
-use inlined;
+pub(crate) use inlined;

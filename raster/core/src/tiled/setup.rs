@@ -10,7 +10,7 @@ use crate::{DepthBias, Rect, Rules, window};
 /// One word for each of sixteen triangles.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Row(pub [u32; 16]);
+pub(crate) struct Row(pub [u32; 16]);
 
 impl Row {
     #[inline(always)]
@@ -35,7 +35,7 @@ impl Row {
 
 /// A [`Plane`] for each of sixteen triangles.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Planes([Row; 3]);
+pub(crate) struct Planes(pub [Row; 3]);
 
 impl Planes {
     #[inline(always)]
@@ -59,8 +59,8 @@ impl Planes {
 
 /// An edge function for each of sixteen triangles, in a tile's own pixels. It is negative
 /// outside the triangle, with the top-left rule folded in.
-#[derive(Default)]
-pub(super) struct Edges {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Edges {
     pub per_column: Row,
     pub per_row: Row,
     pub at_origin: Row,
@@ -77,7 +77,7 @@ impl Edges {
 
 /// What it takes to cover sixteen triangles in one tile.
 #[derive(Default)]
-pub(super) struct Setup {
+pub(crate) struct Setup {
     pub edges: [Edges; 3],
     pub depth: Planes,
     pub bias: Row,
@@ -96,10 +96,6 @@ impl Setup {
         bounds: Rect,
     ) -> Self {
         let snapped = Snapped::new(rules, window);
-        let [first, last] = snapped.bounds(bounds);
-        let first: [F::Word; 2] = inlined!(|axis| (first[axis] - origin[axis]) >> 2);
-        let last: [F::Word; 2] = inlined!(|axis| (last[axis] - origin[axis]) >> 2);
-        let blocks = [first[0], first[1], last[0] - first[0], last[1] - first[1]];
         let (basis, depths) = (Basis::new(rules, window), inlined!(|corner| window[corner].z));
         Self {
             edges: [
@@ -109,16 +105,26 @@ impl Setup {
             ],
             depth: Planes::of(basis.plane(depths)),
             bias: Row::of::<F>(basis.bias(bias, depths).to_bits()),
-            blocks: inlined!(|part| Row::of::<F>(blocks[part])),
+            blocks: blocks::<F>(snapped.bounds(bounds, 0), origin),
         }
     }
 }
 
-/// The corners of sixteen triangles, in sub-pixel steps.
-pub(super) struct Snapped<F: Packed> {
-    pub x: [F::Word; 3],
-    pub y: [F::Word; 3],
-    bits: u32,
+/// [`Setup::blocks`] for the pixels from `first` to `last`, in the tile at `origin`.
+#[inline(always)]
+pub(crate) fn blocks<F: Wide>([first, last]: [[F::Word; 2]; 2], origin: [u32; 2]) -> [Row; 4] {
+    let first: [F::Word; 2] = inlined!(|axis| (first[axis] - origin[axis]) >> 2);
+    let last: [F::Word; 2] = inlined!(|axis| (last[axis] - origin[axis]) >> 2);
+    let blocks = [first[0], first[1], last[0] - first[0], last[1] - first[1]];
+    inlined!(|part| Row::of::<F>(blocks[part]))
+}
+
+/// The corners of sixteen polygons, in sub-pixel steps.
+pub(crate) struct Snapped<F: Packed, const CORNERS: usize = 3> {
+    pub x: [F::Word; CORNERS],
+    pub y: [F::Word; CORNERS],
+    /// [`Rules::subpixel_bits`].
+    pub bits: u32,
 }
 
 impl<F: Wide> Snapped<F> {
@@ -130,19 +136,25 @@ impl<F: Wide> Snapped<F> {
             bits: rules.subpixel_bits,
         }
     }
+}
 
-    /// The first and the last pixel of `within` whose centre lies in each bounding box.
+impl<F: Wide, const CORNERS: usize> Snapped<F, CORNERS> {
+    /// The first and the last pixel of `within` whose centre lies in each bounding box, or within
+    /// `reach` steps of it.
     #[inline(always)]
-    pub fn bounds(&self, within: Rect) -> [[F::Word; 2]; 2] {
-        let (axes, almost_one) = ([self.x, self.y], (1 << self.bits) - 1);
+    pub fn bounds(&self, within: Rect, reach: u32) -> [[F::Word; 2]; 2] {
+        let ([mut first, mut last], almost_one) =
+            ([[self.x[0], self.y[0]]; 2], (1 << self.bits) - 1);
+        for corner in 1..CORNERS {
+            let (x, y) = (self.x[corner], self.y[corner]);
+            (first, last) = ([first[0].min(x), first[1].min(y)], [last[0].max(x), last[1].max(y)]);
+        }
         let first = inlined!(|axis| {
-            let [a, b, c] = axes[axis];
-            let first = (a.min(b).min(c) + almost_one).shr_signed(self.bits);
+            let first = (first[axis] + (almost_one - reach)).shr_signed(self.bits);
             first.max(F::Word::splat(within.start[axis]))
         });
         let last = inlined!(|axis| {
-            let [a, b, c] = axes[axis];
-            a.max(b).max(c).shr_signed(self.bits).min(F::Word::splat(within.end[axis]) - 1)
+            (last[axis] + reach).shr_signed(self.bits).min(F::Word::splat(within.end[axis]) - 1)
         });
         [first, last]
     }
@@ -150,7 +162,7 @@ impl<F: Wide> Snapped<F> {
     /// The true function is a multiple of a pixel's steps, plus a constant. Dividing it by that
     /// number, rounding down, keeps its sign at every centre and makes it fit.
     #[inline(always)]
-    fn edge(&self, from: usize, to: usize, origin: [u32; 2]) -> Edges {
+    pub fn edge(&self, from: usize, to: usize, origin: [u32; 2]) -> Edges {
         let (x, y, zero) = (self.x[from], self.y[from], F::Word::splat(0));
         let (per_column, per_row) = (self.y[to] - y, x - self.x[to]);
         let top_left = zero.lt(per_column) | per_column.eq(zero) & zero.lt(per_row);
@@ -178,7 +190,7 @@ impl<F: Wide> Snapped<F> {
 /// Wrapping arithmetic is right whenever the answer fits, and a float estimate says whether it
 /// does. An edge function changes by at most ¾·2³⁰ across a tile, so a saturated one keeps its sign.
 #[inline(always)]
-pub(super) fn saturating_dot<F: Wide>([a, b]: [F::Word; 2], [c, d]: [F::Word; 2]) -> F::Word {
+pub(crate) fn saturating_dot<F: Wide>([a, b]: [F::Word; 2], [c, d]: [F::Word; 2]) -> F::Word {
     let limit = F::splat((1 << 30) as f32);
     let estimate = F::from_int(a) * F::from_int(c) + F::from_int(b) * F::from_int(d);
     F::Word::select(estimate.abs().lt(limit), a * c + b * d, estimate.clamp(-limit, limit).to_int())

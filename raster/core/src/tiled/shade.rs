@@ -9,7 +9,7 @@ use super::geometry::Chunk;
 use super::setup::{Planes, Row, Setup};
 use super::tile::{Surface, Tile};
 use super::{LANES, inlined};
-use crate::image::{self, BLOCKS_ACROSS, PLANE_WORDS, Quads};
+use crate::image::{self, PLANE_WORDS, Quads};
 use crate::interpolate::{self, Basis};
 use crate::{Draw, Fragment, MAX_COLOURS, MAX_VARYINGS, Program, Rules, State, convert, outlined};
 
@@ -69,7 +69,7 @@ impl<F: Wide> Shader<F> {
             let four = quads[first..].first_chunk::<16>().expect("the quads are padded");
             let (packed, lane) = (F::lookup(four, F::load(&LANES) >> 2), F::load(&LANES) & 3);
             let triangle = packed >> quad::TRIANGLE;
-            let at = pixels::<F>(packed & quad::OFFSET | lane, tile.origin);
+            let at = image::pixels::<F>(packed & quad::OFFSET | lane, tile.origin);
 
             let inverse_w = inverse_w.pick::<F>(triangle).at(at);
             let w = inverse_w.recip();
@@ -127,7 +127,7 @@ impl<F: Wide> Shader<F> {
     #[inline(always)]
     fn set_up_planes(&mut self, chunk: &Chunk, triangles: Triangles<F>, count: usize) -> Planes {
         outlined!(F, {
-            let window = chunk.window::<F>(triangles.corners);
+            let window = chunk.binned.window::<F>(triangles.corners);
             let (basis, r) = (Basis::new(self.rules, window), inlined!(|at| window[at].w));
             for (index, plane) in self.planes[..count].iter_mut().enumerate() {
                 *plane = Planes::of(basis.plane(inlined!(|at| self.corners[at][index] * r[at])));
@@ -178,15 +178,6 @@ impl<F: Wide> Shader<F> {
             }
         });
     }
-}
-
-/// The column and row of the pixels at these offsets in a plane of the tile at `origin`.
-#[inline(always)]
-fn pixels<F: Wide>(offset: F::Word, origin: [u32; 2]) -> [F; 2] {
-    let block = offset >> 4;
-    let column = (block & (BLOCKS_ACROSS - 1)) << 2 | offset >> 1 & 2 | offset & 1;
-    let row = block >> BLOCKS_ACROSS.ilog2() << 2 | offset >> 2 & 2 | offset >> 1 & 1;
-    [F::from_int(column + origin[0]), F::from_int(row + origin[1])]
 }
 
 #[inline(always)]

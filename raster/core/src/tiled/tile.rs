@@ -1,22 +1,15 @@
 //! The back end: one tile, from its clear to its last triangle, while it stays in cache.
 
-use std::ops::Range;
-
 use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Kernel, Wide};
 
 use super::Pass;
+use super::bins::Bin;
 use super::cover::{self, Coverage};
 use super::geometry::Chunk;
 use super::shade::{Batch, Shader};
 use crate::image::{self, PLANE_WORDS, TILE};
-use crate::{Compare, Program, Rect, Target, Targets, outlined};
-
-/// One chunk's triangles in one tile.
-pub(super) struct Bin {
-    pub chunk: usize,
-    pub triangles: Range<usize>,
-}
+use crate::{Compare, Program, Target, Targets, outlined};
 
 /// One tile of every target.
 pub(super) struct Tile<'a> {
@@ -76,15 +69,13 @@ impl<P: Program> Kernel for Job<'_, P> {
             }
         }
         let origin = tile.origin;
-        let whole = Rect { start: origin, end: [origin[0] + TILE[0], origin[1] + TILE[1]] };
         let mut shader = Shader::<F>::new(pass.rules);
 
         for bin in bins {
             let (chunk, (draw, indices)) = (&chunks[bin.chunk], wave[bin.chunk]);
             let draw = &pass.draws[draw];
             let (depth, discards) = (draw.state.depth, draw.program.interface().discards);
-            let Rect { start, end } = draw.state.scissor.within(pass.size).within(whole.end);
-            let bounds = Rect { start: [start[0].max(origin[0]), start[1].max(origin[1])], end };
+            let bounds = image::part_of_tile(draw.state.scissor.within(pass.size), origin);
 
             // A fragment that may be discarded stores its depth late. An early test against older
             // depths then still drops only what the late one would, unless it asks for inequality.
@@ -94,7 +85,7 @@ impl<P: Program> Kernel for Job<'_, P> {
                 rules: pass.rules,
                 origin,
                 bounds,
-                scissored: bounds != whole,
+                scissored: bounds != image::whole_tile(origin),
                 bias: depth.bias,
                 viewport: &draw.state.viewport,
                 compare: if untested { Compare::Always } else { depth.compare },
@@ -106,9 +97,9 @@ impl<P: Program> Kernel for Job<'_, P> {
                 let range = first..bin.triangles.end.min(first + 16);
                 let depth =
                     tile.depth.as_mut().and_then(|it| it.planes.first_chunk_mut::<PLANE_WORDS>());
-                let quads = coverage.run::<F>(chunk, range.clone(), depth, scratch);
+                let quads = coverage.run::<F>(&chunk.binned, range.clone(), depth, scratch);
                 if quads > 0 {
-                    let (triangles, setup) = (chunk.bins.load::<F>(range), &scratch.setup);
+                    let (triangles, setup) = (chunk.binned.bins.load::<F>(range), &scratch.setup);
                     let batch = Batch { draw, chunk, indices, triangles, setup, late_depth };
                     outlined!(F, shader.shade(&batch, &mut scratch.quads[..quads + 16], &mut tile));
                 }

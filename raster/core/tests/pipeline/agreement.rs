@@ -83,7 +83,7 @@ fn mesh(size: [u32; 2]) -> impl Strategy<Value = Mesh> {
         })
 }
 
-fn pass() -> impl Strategy<Value = Pass> {
+pub fn pass() -> impl Strategy<Value = Pass> {
     use Format::*;
     let first = select(
         &[Rgba8Unorm, Rgba8UnormSrgb, Rg8Unorm, Rgba16Float, Rg11b10Ufloat, Rgba32Float][..],
@@ -131,7 +131,7 @@ proptest! {
     }
 }
 
-fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 

@@ -1,0 +1,102 @@
+//! Which vertices need the clipper, and which triangles can reach a pixel.
+
+use twinpass_maths::lanes::{Mask, Packed, Wide, Word};
+use twinpass_maths::vector::Vec4;
+
+use super::LANES;
+use super::bins::{Binned, Triangles, Unsorted};
+use super::setup::{self, Snapped};
+use crate::{Rect, Rules, State, Viewport, Winding, clip, outlined, window};
+
+/// Set in place of `1/w` in a vertex that needs the clipper, with one bit below for each plane
+/// that it is outside of. A true `1/w` is positive, so the sign tells them apart.
+pub(crate) const UNCLIPPED: u32 = 1 << 31;
+
+/// The four words of a chunk's vertex: its [`window::position`], unless it is [`UNCLIPPED`].
+#[inline(always)]
+pub(crate) fn place<F: Packed>(
+    viewport: &Viewport,
+    position: Vec4<F>,
+    clip_depth: bool,
+) -> [F::Word; 4] {
+    let Vec4 { x, y, z, w: r } = window::position(viewport, position, true);
+    let (zero, infinity) = (F::splat(0.0), F::splat(f32::INFINITY));
+    // Beyond this `w`, a distance could overflow, and the clipper decides what that means.
+    let mut inside = r.gt(zero) & r.lt(infinity) & position.w.lt(F::splat(f32::MAX / 2.0));
+    let mut tag = F::Word::splat(UNCLIPPED);
+    for (plane, distance) in clip::distances(position).into_iter().enumerate() {
+        if plane < clip::planes(clip_depth) {
+            inside = inside & distance.ge(zero);
+            tag = F::Word::select(distance.lt(zero), tag | 1 << plane, tag);
+        } else {
+            inside = inside & distance.abs().lt(infinity);
+        }
+    }
+    [x.to_bits(), y.to_bits(), z.to_bits(), F::Word::select(inside, r.to_bits(), tag)]
+}
+
+/// Where the sixteen triangles from `first` on start among the indices, and which of them exist.
+#[inline(always)]
+pub(crate) fn starts<F: Wide>(triangles: &[[u32; 3]], first: usize) -> (F::Word, F::Mask) {
+    let (triangle, count) = (F::load(&LANES) + first as u32, triangles.len() as u32);
+    (triangle.min(F::Word::splat(count - 1)) * 3, triangle.lt(F::Word::splat(count)))
+}
+
+/// Drops the triangles that face the wrong way or have no sample in their bounding box.
+pub(crate) struct Culler {
+    rules: Rules,
+    scissor: Rect,
+    /// How many sub-pixel steps a sample may lie from its pixel's centre.
+    reach: u32,
+    /// [`State::facing`], counter-clockwise and then clockwise.
+    facing: [Option<bool>; 2],
+}
+
+impl Culler {
+    #[inline(always)]
+    pub fn new(rules: Rules, state: &State, scissor: Rect, reach: u32) -> Self {
+        let facing = [state.facing(Winding::CounterClockwise), state.facing(Winding::Clockwise)];
+        Self { rules, scissor, reach, facing }
+    }
+
+    #[inline(always)]
+    pub fn cull_listed<F: Wide>(
+        &self,
+        chunk: &Binned,
+        triangles: &[[u32; 3]],
+        survivors: &mut Unsorted,
+    ) {
+        outlined!(F, {
+            for first in (0..triangles.len()).step_by(16) {
+                let (start, live) = starts::<F>(triangles, first);
+                let [a, b, c, _] = F::gather4(triangles.as_flattened(), start);
+                self.cull([a, b, c], chunk.window::<F>([a, b, c]), live, survivors);
+            }
+        });
+    }
+
+    #[inline(always)]
+    pub fn cull<F: Wide>(
+        &self,
+        [a, b, c]: [F::Word; 3],
+        window: [Vec4<F>; 3],
+        live: F::Mask,
+        survivors: &mut Unsorted,
+    ) {
+        let snapped = Snapped::new(self.rules, window);
+        let ([x0, x1, x2], [y0, y1, y2], zero) = (snapped.x, snapped.y, F::Word::splat(0));
+        let area = setup::saturating_dot::<F>([x1 - x0, y0 - y1], [y2 - y0, x2 - x0]);
+        let (counter_clockwise, clockwise) = (area.lt(zero), zero.lt(area));
+        let drawn = counter_clockwise & F::Mask::splat(self.facing[0].is_some())
+            | clockwise & F::Mask::splat(self.facing[1].is_some());
+        let [first, last] = snapped.bounds(self.scissor, self.reach);
+        let live = live & drawn & !last[0].lt(first[0]) & !last[1].lt(first[1]);
+
+        let [if_counter, if_clockwise] = self.facing.map(|front| u32::from(front == Some(true)));
+        let triangles = Triangles::<F> {
+            corners: [a, F::Word::select(clockwise, c, b), F::Word::select(clockwise, b, c)],
+            front_facing: F::Word::select(clockwise, zero + if_clockwise, zero + if_counter),
+        };
+        survivors.push(triangles, [first, last], live);
+    }
+}
