@@ -1,0 +1,45 @@
+//! A wgpu adapter that runs on the CPU and gives the same bits on every machine.
+//!
+//! Put [`instance`] where a test makes its `wgpu::Instance`, and leave the rest as it is. wgpu's
+//! own validation stays on top, and no driver is needed.
+//!
+//! ```
+//! let instance = twinpass_device::instance();
+//! let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
+//! let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+//! assert_eq!(adapter.get_info().name, "Twinpass");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! `Queue::submit` does all the work before it returns, on the current rayon pool. [`Options`]
+//! turns on checks that no driver makes.
+
+mod bindings;
+mod buffer;
+mod command;
+mod diagnostic;
+mod draw;
+mod hal;
+mod lease;
+mod options;
+mod pipeline;
+mod queue;
+mod recorder;
+mod shader;
+mod texel;
+
+pub use diagnostic::{Call, Diagnostic, Diagnostics, Line, Place, Problem};
+pub use options::{Check, Options};
+pub use twinpass_maths::lanes::Simd;
+use wgpu::wgt;
+
+/// An instance whose one adapter is the built-in one, with the default [`Options`].
+pub fn instance() -> wgpu::Instance {
+    Options::new().instance()
+}
+
+/// [`instance`] for wgpu 31, which draws the same bits.
+#[cfg(feature = "wgpu-31")]
+pub fn instance_31() -> wgpu31::Instance {
+    Options::new().instance_31()
+}
