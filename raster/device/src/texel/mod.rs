@@ -15,9 +15,9 @@ mod unit;
 mod view;
 
 pub use copy::Corner;
-pub use format::{Aspect, Capabilities, FEATURES, capabilities, texel_format};
+pub use format::{Aspect, FEATURES, capabilities};
 pub use plane::{Snapshot, Target};
 pub use sampler::{Sampler, compare};
-pub use texture::{Error, Texture, TextureDescriptor};
+pub use texture::{Texture, TextureDescriptor};
 pub use unit::Bound;
 pub use view::View;

@@ -70,11 +70,6 @@ impl View {
         self.texture.plane(aspect).read(self.attachment(aspect, slice))
     }
 
-    /// Edits the attachment's words in place. `edit` must leave this texture alone.
-    pub fn write<R>(&self, aspect: Aspect, slice: u32, edit: impl FnOnce(&mut [u32]) -> R) -> R {
-        self.texture.plane(aspect).write(|words| edit(&mut words[self.attachment(aspect, slice)]))
-    }
-
     /// Takes the attachment's words out until the target is dropped. Meanwhile the rest of the
     /// texture may be sampled or drawn into.
     pub fn target(&self, aspect: Aspect, slice: u32) -> Target {

@@ -5,7 +5,8 @@ use twinpass_maths::lanes::Simd;
 use twinpass_wgsl::exec::{Lanes, Texel, Texture as _};
 
 use super::{TIGHT, corner, texture, view};
-use crate::texel::{Aspect, Bound, Error, Texture, TextureDescriptor};
+use crate::texel::texture::Error;
+use crate::texel::{Aspect, Bound, Texture, TextureDescriptor};
 use crate::wgt::TextureViewDimension::{D2, D2Array};
 use crate::wgt::{self, TextureFormat};
 

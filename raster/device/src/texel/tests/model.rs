@@ -4,10 +4,12 @@ use crate::wgt::{self, AddressMode, FilterMode, MipmapFilterMode, TextureViewDim
 
 pub type Point = [f64; 3];
 
+/// Its width, height and number of pictures, and its texels.
+pub type Level = ([u32; 3], Vec<f32>);
+
 pub struct Model<'a> {
     pub dimension: TextureViewDimension,
-    /// The width, height and pictures of each level of the view, and its texels.
-    pub levels: &'a [([u32; 3], Vec<f32>)],
+    pub levels: &'a [Level],
     pub sampler: &'a wgt::SamplerDescriptor<()>,
     /// The first picture to use.
     pub layer: i64,

@@ -8,7 +8,7 @@ use twinpass_maths::lanes::{Bits, Packed, Quad, Simd};
 use twinpass_maths::vector::vec2;
 use twinpass_wgsl::exec::{Lanes, Lod, Sample, Texture as _};
 
-use super::model::{Model, Point, moved};
+use super::model::{Level, Model, Point, moved};
 use super::{Random, TIGHT, corner, texture, view};
 use crate::texel::{Bound, Sampler};
 use crate::wgt::TextureViewDimension::{self, CubeArray, D2Array, D3};
@@ -58,7 +58,7 @@ fn noise(
     dimension: TextureViewDimension,
     size: [u32; 3],
     skipped: u32,
-) -> (Bound, Vec<([u32; 3], Vec<f32>)>) {
+) -> (Bound, Vec<Level>) {
     let (mut random, count) = (Random(1), size[0].ilog2() + 1);
     let texture = texture(TextureFormat::R32Float, dimension == D3, size, count);
     let levels = (1..count).map(|level| {
