@@ -27,21 +27,19 @@ fn threads_and_instruction_sets_change_nothing(
 ) {
     let target = Target::open(scene).unwrap();
     for size in [[1, 1], [333, 77]] {
-        let render = |simd, threads| {
+        let render = |leg, simd, threads| {
             let fixture = Fixture::new(|it| {
                 (it.adapter, it.size, it.simd) = (Adapter::None, Some(size), simd)
             });
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| files(fixture, &target, Leg::Reference))
+            pool.install(|| files(fixture, &target, leg))
         };
-        let plain = render(Simd::Scalar, 1);
-        for simd in Simd::available().skip(1) {
-            for threads in [1, 2, 7] {
-                assert_same(
-                    &plain,
-                    &render(simd, threads),
-                    &format!("{simd}, {threads} threads, {size:?}"),
-                );
+        let plain = render(Leg::Reference, Simd::Scalar, 1);
+        let every_set = Simd::available().map(|simd| (simd, 2));
+        for (simd, threads) in every_set.chain([(Simd::best(), 1), (Simd::best(), 7)]) {
+            for leg in [Leg::Reference, Leg::Builtin] {
+                let what = format!("{leg}, {simd}, {threads} threads, {size:?}");
+                assert_same(&plain, &render(leg, simd, threads), &what);
             }
         }
     }

@@ -8,7 +8,13 @@ use twinpass::harness::{Adapter, Report};
 
 use crate::{Fixture, has_adapter};
 
-fn verify_with_edit(stem: &str, old: &str, new: &str) -> Report {
+/// Runs on the built-in adapter, and on lavapipe if it is there. Gives the legs that ran.
+fn verify_with_edit(stem: &str, old: &str, new: &str) -> (Report, &'static [&'static str]) {
+    let (adapter, legs): (_, &[_]) = if has_adapter("lavapipe") {
+        (Adapter::Named("lavapipe".into()), &["builtin", "pinned", "shipped"])
+    } else {
+        (Adapter::None, &["builtin"])
+    };
     let copy = TempDir::new().unwrap();
     for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("gpu/shaders").read_dir().unwrap() {
         let path = entry.unwrap().path();
@@ -22,10 +28,10 @@ fn verify_with_edit(stem: &str, old: &str, new: &str) -> Report {
         std::fs::write(copy.path().join(path.file_name().unwrap()), saved).unwrap();
     }
     let mut fixture = Fixture::new(|settings| {
-        settings.adapter = Adapter::Named("lavapipe".into());
+        settings.adapter = adapter;
         (settings.shaders, settings.view) = (Some(copy.path().into()), Some(0));
     });
-    fixture.verify("materials")
+    (fixture.verify("materials"), legs)
 }
 
 fn first_pass_against(report: &Report, leg: &str) -> Option<&'static str> {
@@ -42,40 +48,34 @@ fn first_pass_against(report: &Report, leg: &str) -> Option<&'static str> {
 #[case("sky", "0.307", "0.308", "lighting")]
 #[case("lighting", "vec3(position.xy, 1.0)", "vec3(position.xy, 1.001)", "lighting")]
 #[case("tonemap", "2.51", "2.52", "tonemap")]
-fn both_legs_blame_the_edited_pass(
+fn each_leg_blames_the_edited_pass(
     #[case] stem: &str,
     #[case] old: &str,
     #[case] new: &str,
     #[case] pass: &str,
 ) {
-    if has_adapter("lavapipe") {
-        let report = verify_with_edit(stem, old, new);
-        let blamed = ["golden", "pinned", "shipped"].map(|leg| first_pass_against(&report, leg));
-        assert_eq!((report.ok, blamed), (false, [None, Some(pass), Some(pass)]), "{report}");
-    }
+    let (report, legs) = verify_with_edit(stem, old, new);
+    assert_eq!((report.ok, first_pass_against(&report, "golden")), (false, None), "{report}");
+    assert!(legs.iter().all(|leg| first_pass_against(&report, leg) == Some(pass)), "{report}");
 }
 
 #[test]
 fn one_wrong_pixel_is_found_and_pictured() {
-    if has_adapter("lavapipe") {
-        let wrong = "shown + select(0.0, 2.0 / 255.0, all(position.xy == vec2(321.5, 123.5)))";
-        let report = verify_with_edit("tonemap", "vec4(shown,", &format!("vec4({wrong},"));
-        let failures: Vec<_> = report.comparisons.iter().filter(|it| it.unexplained > 0).collect();
-        assert_eq!(Vec::from_iter(failures.iter().map(|it| it.against)), ["pinned", "shipped"]);
-        for failure in failures {
-            assert_eq!((failure.pass, failure.unexplained), ("tonemap", 1));
-            assert_eq!(
-                (failure.first.as_ref().unwrap().pixel, failure.pictures.len()),
-                ([321, 123], 3)
-            );
-        }
+    let wrong = "shown + select(0.0, 2.0 / 255.0, all(position.xy == vec2(321.5, 123.5)))";
+    let (report, legs) = verify_with_edit("tonemap", "vec4(shown,", &format!("vec4({wrong},"));
+    let failures: Vec<_> = report.comparisons.iter().filter(|it| it.unexplained > 0).collect();
+    assert_eq!(Vec::from_iter(failures.iter().map(|it| it.against)), legs);
+    for failure in failures {
+        assert_eq!((failure.pass, failure.unexplained), ("tonemap", 1));
+        assert_eq!(
+            (failure.first.as_ref().unwrap().pixel, failure.pictures.len()),
+            ([321, 123], 3)
+        );
     }
 }
 
 #[test]
 fn a_nan_fails_the_finite_check() {
-    if has_adapter("lavapipe") {
-        let report = verify_with_edit("brdf", "n_dot_h * n_dot_h * (", "sqrt(-1.0 - n_dot_h) * (");
-        assert!(report.checks.iter().any(|check| check.name == "finite" && !check.ok), "{report}");
-    }
+    let (report, _) = verify_with_edit("brdf", "n_dot_h * n_dot_h * (", "sqrt(-1.0 - n_dot_h) * (");
+    assert!(report.checks.iter().any(|check| check.name == "finite" && !check.ok), "{report}");
 }

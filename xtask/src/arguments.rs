@@ -40,11 +40,11 @@ pub enum Command {
         /// The folder to write to
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
-        /// The leg: reference, pinned or shipped
+        /// The leg: reference, builtin, pinned or shipped
         #[arg(long, value_name = "LEG", default_value = "reference")]
         on: Leg,
     },
-    /// Time the reference beside the driver
+    /// Time the reference and the built-in adapter beside the driver
     Bench {
         /// The cases to time [default: all]
         #[arg(value_name = "CASE")]
@@ -68,10 +68,10 @@ pub struct Options {
     /// The tick to draw. A scene that stands still is the same at every tick
     #[arg(long, global = true, value_name = "N")]
     tick: Option<u64>,
-    /// The reference's threads [default: one for each core]
+    /// The threads of the reference and the built-in adapter [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// The reference's instruction set: scalar, sse4, avx2, avx512 or neon [default: the best]
+    /// Their instruction set: scalar, sse4, avx2, avx512 or neon [default: the best]
     #[arg(long, global = true, value_name = "SET")]
     simd: Option<Simd>,
     /// Also write the result as JSON

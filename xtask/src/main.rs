@@ -101,7 +101,7 @@ fn render(
 ) -> Result<Value, Error> {
     let target = Target::open(name)?;
     target.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
-    if leg == Leg::Reference
+    if matches!(leg, Leg::Reference | Leg::Builtin)
         && settings.adapter == Adapter::Best
         && settings.fault.is_none_or(|it| !it.needs_driver())
     {

@@ -1,9 +1,10 @@
-//! A real driver: finding one, catching its errors, and reading its textures back.
+//! An adapter, a driver's or the built-in one: finding one, catching its errors, and reading its textures back.
 
 mod probe;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use twinpass_device::{Diagnostics, Options, Simd};
 use twinpass_maths::format::Format;
 use wgpu::DeviceType;
 
@@ -24,6 +25,8 @@ pub(crate) struct Driver {
     pub is_lavapipe: bool,
     /// The first thing that went wrong since the last [`finish`](Self::finish).
     complaint: Arc<Mutex<Option<String>>>,
+    /// What the built-in adapter has to say.
+    diagnostics: Diagnostics,
     profile: OnceLock<Profile>,
 }
 
@@ -76,6 +79,14 @@ impl Driver {
         adapters().first().map(Self::open).transpose()
     }
 
+    /// The built-in adapter.
+    pub fn builtin(simd: Simd) -> Result<Self, Error> {
+        let diagnostics = Diagnostics::new();
+        let instance = Options::new().simd(simd).report_to(&diagnostics).instance();
+        let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
+        Ok(Self { diagnostics, ..Self::open(&adapter.expect("its instance has one adapter"))? })
+    }
+
     fn open(adapter: &wgpu::Adapter) -> Result<Self, Error> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::RG11B10UFLOAT_RENDERABLE,
@@ -100,14 +111,23 @@ impl Driver {
             on_loss(format!("the device was lost: {message}"))
         });
         let (name, is_lavapipe) = (name(adapter), is_lavapipe(adapter));
-        Ok(Self { device, queue, name, is_lavapipe, complaint, profile: OnceLock::new() })
+        Ok(Self {
+            device,
+            queue,
+            name,
+            is_lavapipe,
+            complaint,
+            diagnostics: Diagnostics::new(),
+            profile: OnceLock::new(),
+        })
     }
 
     /// Waits for all submitted work.
     pub fn finish(&self) -> Result<(), Error> {
         let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
         let complaint = self.complaint.lock().unwrap_or_else(PoisonError::into_inner).take();
-        match complaint.or(waited.err().map(|error| error.to_string())) {
+        let diagnostic = self.diagnostics.take().first().map(ToString::to_string);
+        match diagnostic.or(complaint).or(waited.err().map(|error| error.to_string())) {
             Some(message) => Err(self.error(message.trim())),
             None => Ok(()),
         }

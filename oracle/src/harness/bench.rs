@@ -1,4 +1,4 @@
-//! Times the reference beside a driver, in one run.
+//! Times the reference and the built-in adapter beside a driver, in one run.
 
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -73,8 +73,8 @@ pub struct Timing {
     pub coverage: f64,
     /// On the reference.
     pub reference_ms: f64,
-    /// On the built-in adapter, if it ran.
-    pub builtin_ms: Option<f64>,
+    /// On the built-in adapter, as one submission.
+    pub builtin_ms: f64,
     /// On the driver with shipped shaders, as one submission, if there is a driver.
     pub adapter_ms: Option<f64>,
     /// Each pass by itself.
@@ -91,6 +91,8 @@ pub struct PassTiming {
     pub name: &'static str,
     /// On the reference.
     pub reference_ms: f64,
+    /// On the built-in adapter.
+    pub builtin_ms: f64,
     /// On the driver, if there is one.
     pub adapter_ms: Option<f64>,
 }
@@ -116,12 +118,14 @@ impl Harness {
             (peak_mib(), (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| [x, y])));
         let covered = pixels.filter(|&pixel| reference.image(DEPTH).texel(pixel)[0] != 0).count();
         drop(reference);
+        let builtin = self.time_leg(Leg::Builtin, cases, frame.clone())?;
         let theirs = self.time_leg(Leg::Shipped, cases, frame)?;
 
         let timing = |(index, &case): (usize, &Case)| {
             let pass_timing = |(number, pass): (usize, &Pass)| PassTiming {
                 name: pass.name,
                 reference_ms: ours[index].passes[number],
+                builtin_ms: builtin[index].passes[number],
                 adapter_ms: theirs.get(index).map(|it| it.passes[number]),
             };
             Timing {
@@ -130,7 +134,7 @@ impl Harness {
                 triangles,
                 coverage: covered as f64 / f64::from(size[0] * size[1]),
                 reference_ms: ours[index].whole,
-                builtin_ms: None,
+                builtin_ms: builtin[index].whole,
                 adapter_ms: theirs.get(index).map(|it| it.whole),
                 passes: case.passes().iter().enumerate().map(pass_timing).collect(),
                 reference_mib,
@@ -216,19 +220,18 @@ impl fmt::Display for Timing {
         self.reference_mib
             .iter()
             .try_for_each(|peak| write!(f, ", {peak} MiB for the reference"))?;
-        writeln!(
-            f,
-            "\n  {:10} {:>12} {:>12} {:>8}",
-            "pass", "reference ms", "adapter ms", "ratio"
-        )?;
-        let passes = self.passes.iter().map(|it| (it.name, it.reference_ms, it.adapter_ms));
-        for (name, ours, theirs) in passes.chain([("total", self.reference_ms, self.adapter_ms)]) {
-            match theirs {
-                Some(theirs) => {
-                    writeln!(f, "  {name:10} {ours:12.1} {theirs:12.1} {:7.1}x", theirs / ours)?
-                }
-                None => writeln!(f, "  {name:10} {ours:12.1} {:>12}", "skipped")?,
-            }
+        writeln!(f, "\n  {:8} {:>16} {:>16} {:>10}", "ms", "reference", "builtin", "adapter")?;
+        let passes =
+            self.passes.iter().map(|it| (it.name, [it.reference_ms, it.builtin_ms], it.adapter_ms));
+        for (name, ours, theirs) in
+            passes.chain([("all", [self.reference_ms, self.builtin_ms], self.adapter_ms)])
+        {
+            let [reference, builtin] = ours.map(|ours| match theirs {
+                Some(theirs) => format!("{ours:.1} ({:.1}x)", theirs / ours),
+                None => format!("{ours:.1}"),
+            });
+            let theirs = theirs.map_or("skipped".into(), |theirs| format!("{theirs:.1}"));
+            writeln!(f, "  {name:8} {reference:>16} {builtin:>16} {theirs:>10}")?;
         }
         Ok(())
     }

@@ -88,7 +88,7 @@ impl Fault {
 
     /// Whether it lives in a leg that only a driver can run.
     pub fn needs_driver(self) -> bool {
-        matches!(self, Self::PrepassReordered | Self::PrepassNoDiscard | Self::EdgeGarbage)
+        self == Self::EdgeGarbage
     }
 
     pub(super) fn edit_shaders(self, shaders: &mut Shaders) -> Result<(), Error> {

@@ -21,6 +21,8 @@ use crate::picture::Picture;
 pub enum Leg {
     /// Each pass written in Rust, on our rasterizer.
     Reference,
+    /// The wgpu renderer and its WGSL, on the built-in adapter.
+    Builtin,
     /// The wgpu renderer on a driver, with its arithmetic pinned.
     Pinned,
     /// The wgpu renderer on a driver, with its shaders untouched.
@@ -31,12 +33,13 @@ named!(Leg, "leg");
 
 impl Leg {
     /// Every leg, in the order that they run.
-    pub const ALL: &[Self] = &[Self::Reference, Self::Pinned, Self::Shipped];
+    pub const ALL: &[Self] = &[Self::Reference, Self::Builtin, Self::Pinned, Self::Shipped];
 
     /// Its name on the command line and in reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Reference => "reference",
+            Self::Builtin => "builtin",
             Self::Pinned => "pinned",
             Self::Shipped => "shipped",
         }
@@ -50,6 +53,7 @@ impl Leg {
 /// Each leg's renderer. They last from scene to scene, since pipelines are slow to make.
 pub(super) struct Legs {
     reference: Reference,
+    builtin: Driver,
     driver: Option<Driver>,
     shaders: Shaders,
     renderers: Vec<(Leg, Renderer)>,
@@ -57,12 +61,18 @@ pub(super) struct Legs {
 
 impl Legs {
     pub fn new(simd: Simd, driver: Option<Driver>, shaders: Shaders) -> Result<Self, Error> {
-        // A mistake in a shader is reported even where no leg would run it.
+        // A mistake in a shader is reported before any scene is drawn.
         for pass in PASSES {
             shaders.compile(pass, &Shipped).map_err(Error::input)?;
         }
         let reference = Reference::new(simd, Rules::default(), Formats::Listed);
-        Ok(Self { reference, driver, shaders, renderers: Vec::new() })
+        Ok(Self {
+            reference,
+            builtin: Driver::builtin(simd)?,
+            driver,
+            shaders,
+            renderers: Vec::new(),
+        })
     }
 
     pub fn driver(&self) -> Option<&Driver> {
@@ -70,14 +80,18 @@ impl Legs {
     }
 
     pub fn can_run(&self, leg: Leg) -> bool {
-        leg == Leg::Reference || self.driver.is_some()
+        matches!(leg, Leg::Reference | Leg::Builtin) || self.driver.is_some()
     }
 
     /// The driver and the renderer of a leg other than the reference.
     pub fn renderer(&mut self, leg: Leg) -> Result<(&Driver, &mut Renderer), Error> {
         let missing =
             || Error::Usage(format!("the {leg} leg needs a driver. {HOW_TO_GET_LAVAPIPE}"));
-        let driver = self.driver.as_ref().ok_or_else(missing)?;
+        let driver = if leg == Leg::Builtin {
+            &self.builtin
+        } else {
+            self.driver.as_ref().ok_or_else(missing)?
+        };
         let place = self.renderers.iter().position(|(made, _)| *made == leg);
         if place.is_none() {
             let options =

@@ -20,7 +20,7 @@ pub struct Settings {
     pub size: Option<[u32; 2]>,
     /// One of a target's views, counting from zero, in place of all of them.
     pub view: Option<usize>,
-    /// The instruction set of the reference.
+    /// The instruction set of the reference and the built-in adapter.
     pub simd: Simd,
     /// A copy of `gpu/shaders` to use in place of the built-in one.
     pub shaders: Option<PathBuf>,

@@ -49,9 +49,9 @@ impl Harness {
                 let (actual, checks) = self.examine(target, view, leg)?;
                 run.report.checks.extend(checks);
                 let (driver, renderer) = self.legs.renderer(leg)?;
-                let exact = leg == Leg::Pinned
-                    && driver.is_lavapipe
-                    && renderer.formats() == Formats::Listed;
+                let follows_our_rules =
+                    leg == Leg::Builtin || leg == Leg::Pinned && driver.is_lavapipe;
+                let exact = follows_our_rules && renderer.formats() == Formats::Listed;
                 let differences = if exact {
                     compare::exactly(&expected, &actual)
                 } else {
@@ -96,8 +96,7 @@ impl Harness {
     ) -> Result<Frame, Error> {
         let scene = faults::edit_scene(self.settings.fault, scene)?;
         let mut frame = scene.frame(&scene.cameras[view], self.settings.size());
-        // With no other leg to differ from, the reference takes the fault and its golden objects.
-        if leg != Leg::Reference || self.legs.driver().is_none() {
+        if leg != Leg::Reference {
             faults::edit_frame(self.settings.fault, &mut frame);
         }
         Ok(frame)

@@ -37,16 +37,20 @@ fn a_missing_golden_fails_until_it_is_accepted() {
 
 #[test]
 fn a_change_is_shown_against_the_last_passing_run() {
-    let (sandbox, faulty) = (with_goldens(), format!("{VERIFY} --fault mirrored-winding"));
+    let seam = VERIFY.replace("mirrored-triangle", "seam --view 0");
+    let (sandbox, faulty) = (with_goldens(), format!("{seam} --fault t-junction"));
     let first_pass = "first pass that differs: prepass";
     sandbox.run(&faulty).expect(1, &[first_pass, "aren't cached"]);
     // The final picture needs no cache: it is beside the hashes.
-    assert!(sandbox.json("result.json")["scenes"][0]["comparisons"][7]["first"].is_object());
+    assert!(
+        sandbox.json("result.json")["scenes"][0]["comparisons"][7]["differing"].as_u64()
+            < Some(640 * 360)
+    );
 
-    sandbox.run(VERIFY).expect(0, &[]);
+    sandbox.run(&seam).expect(0, &[]);
     sandbox
         .run(&faulty)
-        .expect(1, &[first_pass, "first at (", "expected (0.0", "actual (0.0)", "difference.png"]);
+        .expect(1, &[first_pass, "first at (", "expected (0.0", "actual (0.0", "difference.png"]);
     let depth = &sandbox.json("result.json")["scenes"][0]["comparisons"][0];
     assert!(depth["differing"].as_u64() < depth["texels"].as_u64());
     assert!(
@@ -56,7 +60,9 @@ fn a_change_is_shown_against_the_last_passing_run() {
             .iter()
             .all(|it| sandbox.path(it.as_str().unwrap()).is_file())
     );
-    assert!(!sandbox.path(PENDING).exists(), "a fault proposes no golden");
+
+    sandbox.run("verify --fault t-junction --goldens goldens").expect(1, &[first_pass]);
+    assert!(!sandbox.path("goldens/seam.snap.new").exists(), "a fault proposes no golden");
 }
 
 #[rstest]

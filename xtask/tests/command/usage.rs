@@ -38,6 +38,15 @@ fn a_broken_file_is_named() {
 }
 
 #[test]
+fn an_endless_shader_is_stopped() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("gpu/shaders", "shaders");
+    let endless = "var x = linear; while x > -1.0 { x = abs(x); } return x * min(";
+    sandbox.edit("shaders/tonemap.wgsl", |source| source.replace("return min(", endless));
+    sandbox.run("verify cube --size 4x4 --shaders shaders").expect(2, &["tonemap", "loop"]);
+}
+
+#[test]
 fn with_no_driver_verify_says_what_it_skipped() {
     let sandbox = Sandbox::new();
     sandbox
@@ -55,10 +64,12 @@ fn with_no_driver_verify_says_what_it_skipped() {
         ["prepass", "depth", "golden"]
     );
     assert_eq!(["texels", "differing", "unexplained"].map(|key| &depth[key]), [640 * 360, 0, 0]);
+    let builtin = &scene["comparisons"][8];
+    assert_eq!((&builtin["against"], &builtin["differing"]), (&"builtin".into(), &0.into()));
     let checks = scene["checks"].as_array().unwrap();
     assert_eq!(
         Vec::from_iter(checks.iter().map(|it| &it["name"])),
-        ["prepass-agreement", "holes", "finite", "origin-invariance"]
+        ["prepass-agreement", "holes", "finite", "origin-invariance"].repeat(2)
     );
     assert!(checks.iter().all(|check| check["value"] == 0 && check["ok"] == true));
 }
@@ -96,7 +107,11 @@ fn bench_gives_a_time_for_each_pass() {
         case["triangles"].as_u64() >= Some(1_800_000)
             && case["coverage"].as_f64() >= Some(1.0 / 3.0)
     );
-    assert!(case["reference_ms"].is_f64() && case["adapter_ms"].is_null());
+    assert!(
+        case["reference_ms"].is_f64()
+            && case["builtin_ms"].is_f64()
+            && case["adapter_ms"].is_null()
+    );
     assert_eq!(case["passes"].as_array().unwrap().len(), 4);
 }
 
