@@ -93,13 +93,21 @@ fn every_byte_survives_a_round_trip(
 #[case(Encoding::Unorm16, 0, 65_535)]
 #[case(Encoding::Snorm8, -127, 127)]
 #[case(Encoding::Snorm16, -32_767, 32_767)]
-fn normalised_channels_have_even_steps(#[case] encoding: Encoding, #[case] least: i32, #[case] steps: i32) {
+fn normalised_channels_have_even_steps(
+    #[case] encoding: Encoding,
+    #[case] least: i32,
+    #[case] steps: i32,
+) {
     let bits = |step: i32| step as u32 & ((1 << encoding.bits()) - 1);
     for step in least..=steps {
-        let [below, exact, above] = [-0.49, 0.0, 0.49].map(|off| (f64::from(step) + off) / f64::from(steps));
+        let [below, exact, above] =
+            [-0.49, 0.0, 0.49].map(|off| (f64::from(step) + off) / f64::from(steps));
         let error = f64::from(decode(encoding, bits(step))) - exact;
         assert!(error.abs() <= exact.abs() * f64::from(f32::EPSILON), "{step}");
-        assert_eq!([below, above].map(|it| encode(encoding, Rounding::Nearest, it as f32)), [bits(step); 2]);
+        assert_eq!(
+            [below, above].map(|it| encode(encoding, Rounding::Nearest, it as f32)),
+            [bits(step); 2]
+        );
     }
     assert_eq!([least, steps].map(|step| decode(encoding, bits(step))), encoding.range().unwrap());
 }

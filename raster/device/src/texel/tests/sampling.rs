@@ -54,11 +54,7 @@ fn sample(bound: &Bound, sample: &Sample) -> [Lanes; 4] {
 }
 
 /// A view that leaves out the first level and `skipped` layers, and its levels for the model.
-fn noise(
-    dimension: TextureViewDimension,
-    size: [u32; 3],
-    skipped: u32,
-) -> (Bound, Vec<Level>) {
+fn noise(dimension: TextureViewDimension, size: [u32; 3], skipped: u32) -> (Bound, Vec<Level>) {
     let (mut random, count) = (Random(1), size[0].ilog2() + 1);
     let texture = texture(TextureFormat::R32Float, dimension == D3, size, count);
     let levels = (1..count).map(|level| {
