@@ -1,8 +1,9 @@
-//! Pinned shaders, run on lavapipe and compared with `twinpass_maths` bit for bit.
+//! Pinned shaders on lavapipe, the executor and `twinpass_maths`, compared bit for bit.
 
 mod arithmetic;
 mod culling;
 mod driver;
+mod executor;
 mod language;
 mod optimiser;
 mod refusals;

@@ -3,6 +3,7 @@
 use twinpass_maths::vector::Vec4;
 
 use crate::driver::{Draw, Driver, FULL_SCREEN, PIXELS, Pixel, Random, SIDE, difference, pinned};
+use crate::executor::run_everywhere;
 
 /// Each stage has its own source of the barriers' zero, and its own path through the driver.
 pub const STAGES: [Stage; 3] = [Stage::Vertex, Stage::Fragment, Stage::Compute];
@@ -17,9 +18,13 @@ pub enum Stage {
 }
 
 /// Asserts that `declarations`, which define `evaluate(a, b, c, d)` on `vec4f`s, compute `twin`
-/// in every stage once pinned.
+/// on the executor, and in every stage once pinned.
 #[track_caller]
 pub fn check(declarations: &str, twin: impl Fn([Operand; 4]) -> Operand) {
+    let mut buffers = [bytemuck::pod_collect_to_vec(&inputs()), vec![0; 4 * PIXELS]];
+    run_everywhere(&Stage::Compute.source(declarations), &mut buffers, [SIDE, 1, 1]);
+    assert_eq!(mismatch(buffers[1].as_chunks().0, &twin), None, "executor: {declarations}");
+
     for stage in STAGES {
         let module = pinned(&stage.source(declarations), &[]);
         if let Some(driver) = Driver::get() {
@@ -84,11 +89,7 @@ impl Stage {
         module: naga::Module,
         twin: impl Fn([Operand; 4]) -> Operand,
     ) -> Option<String> {
-        let inputs = inputs();
-        let expected = inputs.iter().map(|input| twin(input.map(Vec4::from)).to_array());
-        let found = self.run(driver, module, &inputs);
-        let (first, report) = difference(&found, &expected.collect::<Vec<_>>())?;
-        Some(format!("{report}, given {:?}", inputs[first]))
+        mismatch(&self.run(driver, module, &inputs()), twin)
     }
 
     fn run(self, driver: &Driver, module: naga::Module, inputs: &[[[f32; 4]; 4]]) -> Vec<Pixel> {
@@ -102,6 +103,14 @@ impl Stage {
             Self::Compute => driver.compute(module, &[inputs, driver.buffer(&[[0u32; 4]; PIXELS])]),
         }
     }
+}
+
+/// How the results for [`inputs`] differ from `twin`'s, if they do.
+fn mismatch(found: &[Pixel], twin: impl Fn([Operand; 4]) -> Operand) -> Option<String> {
+    let inputs = inputs();
+    let expected = inputs.iter().map(|input| twin(input.map(Vec4::from)).to_array());
+    let (first, report) = difference(found, &expected.collect::<Vec<_>>())?;
+    Some(format!("{report}, given {:?}", inputs[first]))
 }
 
 /// A quarter each of: values near one, values of many sizes, edge values, and a mixture. None is

@@ -4,7 +4,8 @@ use twinpass_maths::lanes::{Kernel, Packed, Quad, Wide};
 
 use super::memory::{self, Journal, Own};
 use super::registers::{File, Registers, StepOperands};
-use super::{Shader, keep_first, texture};
+use super::texture::{self, Channels};
+use super::{Shader, keep_first};
 use crate::exec::graph::{Access, Action, Call, Memory, Step};
 use crate::exec::{Diagnostic, LANES, Lanes, Problem};
 
@@ -25,6 +26,7 @@ pub struct Shared {
     /// If there is one, writes to resources go here instead.
     pub journal: Option<Journal>,
     pub diagnostics: Vec<Diagnostic>,
+    pub channels: Channels,
 }
 
 /// Why a batch stopped before its end.
@@ -86,7 +88,7 @@ impl Run<'_> {
         batch.next_step = code.steps.len();
         loop {
             let mut step = steps.next();
-            while let Some(&Step::Op { op, result, ref operands }) = step {
+            while let Some(&Step::Op { op, result, operands }) = step {
                 op.evaluate::<F>(StepOperands { file: file.reborrow(), result, operands });
                 step = steps.next();
             }
@@ -140,7 +142,7 @@ fn perform<F: Packed>(
     if mask == 0 {
         return Ok(());
     }
-    let Shared { workgroup, journal, diagnostics } = shared;
+    let Shared { workgroup, journal, diagnostics, channels } = shared;
     let first = mask.trailing_zeros() as usize;
     let word = |operand: usize| file.whole(call.operands[operand])[first];
     let own = Own { scratch, workgroup };
@@ -161,11 +163,13 @@ fn perform<F: Packed>(
         Action::Atomic(at, offset, atomic) => {
             memory::update(call, file, shader, own, at, offset, atomic);
         }
-        Action::LoadTexel(binding, _) => texture::load::<F>(call, file, shader, binding),
+        Action::LoadTexel(binding, _) => texture::load::<F>(call, file, shader, channels, binding),
         Action::StoreTexel(binding) => {
             texture::store(call, &file, shader, journal.as_mut(), binding)
         }
-        Action::Sample(ref sampling) => texture::sample::<F>(call, file, shader, sampling),
+        Action::Sample(ref sampling) => {
+            texture::sample::<F>(call, file, shader, channels, sampling)
+        }
         Action::NotFinite(span) => {
             let problem = Problem::NotFinite { value: f32::from_bits(word(1)) };
             keep_first(diagnostics, Diagnostic { problem, at: first, span });

@@ -42,8 +42,8 @@ impl<'a> Machine<'a> {
 
     /// Runs the `live` lanes, and gives those that weren't discarded.
     ///
-    /// `helpers` run too, but have no effects. If the shader
-    /// [needs quads](super::Interface::needs_quads), so does the rest of each quad.
+    /// If the shader [needs quads](super::Interface::needs_quads), `helpers` and the rest of each
+    /// quad run too, with no effects.
     ///
     /// # Errors
     ///

@@ -100,7 +100,8 @@ pub fn vectors<F: Packed>() -> impl Iterator<Item = usize> {
 pub struct StepOperands<'a> {
     pub file: File<'a>,
     pub result: u16,
-    pub operands: &'a [Operand; 3],
+    /// A copy, or each store would make the compiler read them again.
+    pub operands: [Operand; 3],
 }
 
 impl StepOperands<'_> {

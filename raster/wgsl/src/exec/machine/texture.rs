@@ -10,15 +10,27 @@ use super::registers::File;
 use crate::exec::graph::{Call, Level, Sampling};
 use crate::exec::{LANES, Lanes, Lod, Sample, Texel};
 
-pub fn load<F: Packed>(call: &Call, file: File, shader: &Shader, binding: usize) {
-    let (mut channels, mask) = (Channels::ZERO, file.mask(call.operands[0]));
+pub fn load<F: Packed>(
+    call: &Call,
+    file: File,
+    shader: &Shader,
+    channels: &mut Channels,
+    binding: usize,
+) {
+    let mask = file.mask(call.operands[0]);
     let texel = texel(operands(call, &file));
     shader.texture(binding).load(shader.simd, &texel, mask, &mut channels.0);
     channels.deliver::<F>(call, file);
 }
 
-pub fn sample<F: Packed>(call: &Call, file: File, shader: &Shader, sampling: &Sampling) {
-    let (mut channels, mask) = (Channels::ZERO, file.mask(call.operands[0]));
+pub fn sample<F: Packed>(
+    call: &Call,
+    file: File,
+    shader: &Shader,
+    channels: &mut Channels,
+    sampling: &Sampling,
+) {
+    let mask = file.mask(call.operands[0]);
     let [u, v, w, layer, reference, level, x0, x1, x2, y0, y1, y2] = operands(call, &file);
     let lod = match sampling.level {
         Level::Implicit => Lod::Implicit,
@@ -70,12 +82,17 @@ impl TexelStore {
     }
 }
 
+/// Where a texture leaves its answer, which can't go straight to registers that it is reading.
 #[repr(align(64))]
-struct Channels([Lanes; 4]);
+pub struct Channels([Lanes; 4]);
+
+impl Default for Channels {
+    fn default() -> Self {
+        Self([[0; LANES]; 4])
+    }
+}
 
 impl Channels {
-    const ZERO: Self = Self([[0; LANES]; 4]);
-
     fn deliver<F: Packed>(&self, call: &Call, mut file: File) {
         F::outlined(
             #[inline(always)]
