@@ -29,10 +29,13 @@ impl Buffer {
         Arc::as_ptr(&self.blocks).addr()
     }
 
-    /// `size` bytes from `offset`, or all that are left.
-    pub fn slice(&self, offset: u64, size: Option<u64>) -> Slice {
-        let end = size.map_or(self.size, |size| (offset + size) as usize);
-        Slice { buffer: self.clone(), bytes: offset as usize..end }
+    /// `size` bytes from `offset`.
+    pub fn slice(&self, offset: u64, size: u64) -> Slice {
+        Slice { buffer: self.clone(), bytes: offset as usize..(offset + size) as usize }
+    }
+
+    pub fn whole(&self) -> Slice {
+        Slice { buffer: self.clone(), bytes: 0..self.size }
     }
 
     /// The address of a byte, for wgpu to map. It submits nothing that uses a mapped buffer.

@@ -97,7 +97,7 @@ pub enum Problem {
 pub struct Call {
     /// The label of its pass.
     pub pass: String,
-    /// How many draws or dispatches the pass recorded before it.
+    /// How many draws or dispatches the pass has before it. wgpu leaves out empty direct draws.
     pub index: usize,
     /// The label of its pipeline.
     pub pipeline: String,

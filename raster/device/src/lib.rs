@@ -34,6 +34,9 @@ pub use twinpass_maths::lanes::Simd;
 use wgpu::wgt;
 
 /// An instance whose one adapter is the built-in one, with the default [`Options`].
+///
+/// The adapter is called `Twinpass`. It gives `Backend::Noop` as its backend, since wgpu has no
+/// name for one from outside, and it can't present to a window.
 pub fn instance() -> wgpu::Instance {
     Options::new().instance()
 }

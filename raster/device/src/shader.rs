@@ -12,6 +12,8 @@ pub(crate) struct Module {
     pub ir: naga::Module,
     /// Absent if wgpu was given something other than WGSL.
     pub source: Option<Arc<Source>>,
+    /// Values that came with the module, and not with a pipeline.
+    pub overrides: Vec<(String, f64)>,
 }
 
 /// The text that a module's spans point into.
@@ -77,7 +79,7 @@ impl Stage<'_> {
     /// The line that declares a vertex shader's position. naga keeps no span for an attribute, so
     /// this searches from the start of the result's struct, or else of the function.
     pub fn position_line(&self) -> Option<Line> {
-        let Module { ir, source } = self.module;
+        let Module { ir, source, .. } = self.module;
         let source = source.as_ref()?;
         let entry = ir.entry_points.iter().find(|entry| entry.name == self.entry_point)?;
         let result = entry.function.result.as_ref()?;

@@ -2,11 +2,13 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::sync::Arc;
 
 use wgpu::{hal, rwh, wgc, wgt};
 
 use crate::Options;
-use crate::buffer::{Buffer, Slice};
+use crate::buffer::{self, Slice};
+use crate::shader::{Module, Source};
 
 /// Keeps the tokens meant for this version.
 macro_rules! by_version {
@@ -33,12 +35,24 @@ fn plain<T: Clone>(value: &T) -> T {
     value.clone()
 }
 
-/// A module's IR, and whether its spans point into its source.
-fn import(shader: hal::NagaShader) -> Result<(naga::Module, bool), String> {
-    Ok((shader.module.into_owned(), true))
+fn import(shader: hal::NagaShader, source: Option<Arc<Source>>) -> Result<Module, String> {
+    Ok(Module { ir: shader.module.into_owned(), source, overrides: Vec::new() })
 }
 
-type VertexBinding<'a> = hal::BufferBinding<'a, glue::Buffer>;
+type VertexBinding<'a> = hal::BufferBinding<'a, Buffer>;
+
+/// A buffer, and where a binding with no stated size ends.
+#[derive(Clone)]
+struct Buffer(buffer::Buffer, u64);
+
+impl Buffer {
+    /// wgpu 30 adds a word to every vertex buffer. `arrayLength` must not count it.
+    fn new(descriptor: &hal::BufferDescriptor) -> Option<Self> {
+        let padded = descriptor.usage.contains(wgt::BufferUses::VERTEX);
+        let padding = if padded { wgt::COPY_BUFFER_ALIGNMENT } else { 0 };
+        Some(Self(buffer::Buffer::new(descriptor.size)?, descriptor.size - padding))
+    }
+}
 
 thread_local! {
     static LAST_FORMATTED: Cell<Option<Buffer>> = const { Cell::new(None) };
@@ -47,15 +61,15 @@ thread_local! {
 /// wgpu-hal 30 hides a binding's buffer from backends outside its crate, and 31 adds a getter. The
 /// binding's derived `Debug` does pass the buffer to ours, which is a way to it that rests on no
 /// guess about the struct's layout.
-fn slice(binding: &hal::BufferBinding<'_, glue::Buffer>) -> Slice {
+fn slice(binding: &hal::BufferBinding<'_, Buffer>) -> Slice {
     drop(format!("{binding:?}"));
-    let buffer = LAST_FORMATTED.take().expect("a binding formats its buffer");
-    buffer.slice(binding.offset, binding.size.map(u64::from))
+    let Buffer(buffer, end) = LAST_FORMATTED.take().expect("a binding formats its buffer");
+    buffer.slice(binding.offset, binding.size.map_or(end.saturating_sub(binding.offset), u64::from))
 }
 
-impl fmt::Debug for glue::Buffer {
+impl fmt::Debug for Buffer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        LAST_FORMATTED.set(Some(self.0.clone()));
+        LAST_FORMATTED.set(Some(self.clone()));
         f.write_str("Buffer")
     }
 }

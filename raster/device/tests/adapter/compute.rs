@@ -140,3 +140,17 @@ fn the_largest_workgroup_has_the_most_memory() {
     gpu.compute(&pipeline, &[&output], |pass| pass.dispatch_workgroups(1, 1, 1));
     assert_eq!(gpu.read_buffer::<u32>(&output), Vec::from_iter((0..size).rev()));
 }
+
+#[test]
+fn a_shader_that_cannot_run_is_refused_with_its_line() {
+    let gpu = Gpu::builtin();
+    let source = "
+        override length: u32;
+        var<workgroup> memory: array<u32, length>;
+        @compute @workgroup_size(1) fn main() { memory[0] = 1; }";
+    let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Internal);
+    gpu.compute_pipeline(source, None, &[("length", 0.0)]);
+    let message = pollster::block_on(scope.pop()).unwrap().to_string();
+    assert!(message.contains("override `length` needs"), "{message}");
+    assert!(message.contains("test.wgsl:2: override length: u32;"), "{message}");
+}

@@ -60,7 +60,7 @@ fn draw(gpu: &Gpu, [vertex, fragment]: [&str; 2], depth_compare: wgpu::CompareFu
     };
     gpu.render(&gpu.texture([8, 4], Rgba16Float), rest, |pass| {
         pass.set_pipeline(&pipeline);
-        pass.draw(4..7, 0..0);
+        pass.draw(4..5, 0..1);
         pass.draw(0..3, 4..5);
     });
 }
@@ -75,7 +75,7 @@ fn found(checks: &[Check], run: impl FnOnce(&Gpu)) -> Vec<twinpass_device::Diagn
     diagnostics.take()
 }
 
-/// `check` finds one thing, whose message starts with `start` and quotes `line`. The rest find none.
+/// `check` finds one thing, whose message starts with `start` and quotes `line`. Others don't.
 fn check(check: Option<Check>, start: &str, line: u32, run: impl Fn(&Gpu)) {
     let [diagnostic] = &found(check.as_slice(), &run)[..] else { panic!("not one diagnostic") };
     let message = diagnostic.to_string();

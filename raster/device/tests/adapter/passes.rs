@@ -167,3 +167,12 @@ fn an_occlusion_query_counts_the_samples_of_its_own_draws() {
     gpu.submit(|encoder| encoder.resolve_query_set(&queries, 0..3, &results, 0));
     assert_eq!(gpu.read_buffer::<u64>(&results), [0, 2, 7]);
 }
+
+#[test]
+fn a_texture_can_be_cleared_outside_a_pass() {
+    let gpu = Gpu::builtin();
+    let (target, ones) = (gpu.texture([2, 1], R32Uint), [1; 8]);
+    gpu.queue.write_texture(target.as_image_copy(), &ones, Default::default(), target.size());
+    gpu.submit(|encoder| encoder.clear_texture(&target, &Default::default()));
+    assert_eq!(gpu.read_texture::<u32>(&target), [0, 0]);
+}

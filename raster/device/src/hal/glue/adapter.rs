@@ -64,11 +64,13 @@ fn limits() -> wgt::Limits {
     by_version! {
         30 => { limits }
         31 => {
+            let buffers = limits.max_storage_buffers_per_shader_stage;
+            let textures = limits.max_storage_textures_per_shader_stage;
             wgt::Limits {
-                max_storage_buffers_in_vertex_stage: limits.max_storage_buffers_per_shader_stage,
-                max_storage_buffers_in_fragment_stage: limits.max_storage_buffers_per_shader_stage,
-                max_storage_textures_in_vertex_stage: limits.max_storage_textures_per_shader_stage,
-                max_storage_textures_in_fragment_stage: limits.max_storage_textures_per_shader_stage,
+                max_storage_buffers_in_vertex_stage: buffers,
+                max_storage_buffers_in_fragment_stage: buffers,
+                max_storage_textures_in_vertex_stage: textures,
+                max_storage_textures_in_fragment_stage: textures,
                 ..limits
             }
         }

@@ -12,7 +12,7 @@ use super::{Api, Buffer, Made, Nothing, Object};
 use super::{hal, import, not_offered, nothing_to_do, plain, refuse, slice, wgt};
 use crate::Options;
 use crate::bindings::{Entry, Group};
-use crate::buffer::{self, QuerySet};
+use crate::buffer::QuerySet;
 use crate::draw::{RenderState, VertexBuffer};
 use crate::pipeline::{ComputePipeline, Refusal, RenderPipeline};
 use crate::queue::Queue;
@@ -29,7 +29,7 @@ impl hal::Device for Object<Options> {
     by_version! {
         30 => {
             unsafe fn create_buffer(&self, descriptor: &hal::BufferDescriptor) -> Made<Buffer> {
-                buffer::Buffer::new(descriptor.size).map(Buffer).ok_or(OutOfMemory)
+                Buffer::new(descriptor).ok_or(OutOfMemory)
             }
 
             fn tlas_instance_to_bytes(&self, _: hal::TlasInstance) -> Vec<u8> {
@@ -39,9 +39,9 @@ impl hal::Device for Object<Options> {
         31 => {
             unsafe fn create_buffer(
                 &self,
-                &hal::BufferDescriptor { size, .. }: &hal::BufferDescriptor,
+                descriptor: &hal::BufferDescriptor,
             ) -> Made<(Buffer, u64)> {
-                Ok((Buffer(buffer::Buffer::new(size).ok_or(OutOfMemory)?), size))
+                Ok((Buffer::new(descriptor).ok_or(OutOfMemory)?, descriptor.size))
             }
 
             fn tlas_instance_to_bytes(&self, _: hal::TlasInstance, _: &mut Vec<u8>) {
@@ -167,8 +167,7 @@ impl hal::Device for Object<Options> {
             label: source.file_name.to_string(),
             text: source.source_code.to_string(),
         });
-        let (ir, spans_hold) = import(shader).map_err(hal::ShaderError::Compilation)?;
-        let module = Module { ir, source: source.filter(|_| spans_hold).map(Arc::new) };
+        let module = import(shader, source.map(Arc::new)).map_err(hal::ShaderError::Compilation)?;
         self.report(module.check(self));
         Ok(Object(module))
     }
@@ -289,8 +288,9 @@ impl hal::Device for Object<Options> {
 }
 
 fn stage<'a>(stage: &hal::ProgrammableStage<'a, Object<Module>>) -> Stage<'a> {
-    let mut constants: Vec<_> =
-        stage.constants.iter().map(|(name, &value)| (name.as_str(), value)).collect();
+    let applied = stage.module.overrides.iter().map(|(name, value)| (name, value));
+    let given = stage.constants.iter().chain(applied);
+    let mut constants: Vec<_> = given.map(|(name, &value)| (name.as_str(), value)).collect();
     constants.sort_by_key(|&(name, _)| name);
     Stage { module: stage.module, entry_point: stage.entry_point, constants }
 }

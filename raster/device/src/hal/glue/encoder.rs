@@ -48,7 +48,7 @@ impl hal::CommandEncoder for Object<Recorder> {
     }
 
     unsafe fn clear_buffer(&mut self, buffer: &Buffer, range: Range<u64>) {
-        self.0.push(Command::Clear(buffer.0.slice(range.start, Some(range.end - range.start))));
+        self.0.push(Command::Clear(buffer.0.slice(range.start, range.end - range.start)));
     }
 
     unsafe fn copy_buffer_to_buffer<T>(&mut self, from: &Buffer, to: &Buffer, regions: T)
@@ -56,7 +56,7 @@ impl hal::CommandEncoder for Object<Recorder> {
         T: Iterator<Item = hal::BufferCopy>,
     {
         for hal::BufferCopy { src_offset, dst_offset, size } in regions {
-            let size = Some(size.get());
+            let size = size.get();
             let (from, to) = (from.0.slice(src_offset, size), to.0.slice(dst_offset, size));
             self.0.push(Command::CopyBuffer { from, to });
         }
@@ -123,7 +123,7 @@ impl hal::CommandEncoder for Object<Recorder> {
         stride: wgt::BufferSize,
     ) {
         for (index, offset) in range.zip((offset..).step_by(stride.get() as usize)) {
-            let to = buffer.0.slice(offset, Some(hal::QUERY_SIZE));
+            let to = buffer.0.slice(offset, hal::QUERY_SIZE);
             self.0.push(Command::ResolveQuery { from: set.query(index), to });
         }
     }
@@ -283,7 +283,7 @@ impl hal::CommandEncoder for Object<Recorder> {
 type RayGroups<'a> = hal::PipelineGroupData<'a, Buffer>;
 
 fn indirect<T>(buffer: &Buffer, offset: u64, words: usize) -> Arguments<T> {
-    Arguments::Indirect(buffer.0.slice(offset, Some(4 * words as u64)))
+    Arguments::Indirect(buffer.0.slice(offset, 4 * words as u64))
 }
 
 fn extent(size: hal::CopyExtent) -> [u32; 3] {
@@ -310,7 +310,7 @@ fn transfers(
 ) -> impl Iterator<Item = Transfer> {
     regions.flat_map(move |region| {
         corners(&region.texture_base).map(move |corner| Transfer {
-            buffer: buffer.0.slice(0, None),
+            buffer: buffer.0.whole(),
             layout: plain(&region.buffer_layout),
             texture: texture.clone(),
             corner,

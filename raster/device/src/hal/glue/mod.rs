@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex};
 
 pub(super) use adapter::Adapter;
 
-use super::{VertexBinding, hal, import, plain, rwh, slice, wgt};
+use super::{Buffer, VertexBinding, hal, import, plain, rwh, slice, wgt};
 use crate::bindings::Group;
 use crate::buffer::QuerySet;
 use crate::command::Command;
@@ -69,9 +69,6 @@ pub(super) struct Object<T>(T);
 /// An object that needs no state, or belongs to a feature that isn't offered.
 type Nothing = Object<()>;
 
-/// Apart from [`Object`] because each version gives it its own `Debug`.
-pub(super) struct Buffer(pub(super) crate::buffer::Buffer);
-
 type Made<T> = Result<T, hal::DeviceError>;
 
 impl<T> Deref for Object<T> {
@@ -114,9 +111,22 @@ macro_rules! markers {
 }
 
 markers! {
-    DynAccelerationStructure DynBindGroup DynBindGroupLayout DynCommandBuffer DynComputePipeline
-    DynFence DynPipelineCache DynPipelineLayout DynQuerySet DynRayTracingPipeline DynRenderPipeline
+    DynAccelerationStructure DynBindGroup DynBindGroupLayout DynCommandBuffer DynFence
+    DynPipelineCache DynPipelineLayout DynQuerySet DynRayTracingPipeline DynRenderPipeline
     DynSampler DynShaderModule DynSurfaceTexture DynTexture DynTextureView
+}
+
+by_version! {
+    30 => {
+        markers! { DynComputePipeline }
+    }
+    31 => {
+        impl hal::ComputePipeline for Object<Arc<ComputePipeline>> {
+            fn get_subgroup_size(&self) -> Option<u32> {
+                None
+            }
+        }
+    }
 }
 
 impl<T: Send + Sync + 'static> std::borrow::Borrow<dyn hal::DynTexture> for Object<T> {
