@@ -139,7 +139,8 @@ fn perform<F: Packed>(
         return Ok(());
     }
     let mask = file.mask(call.operands[0]);
-    if mask == 0 {
+    // Helpers read an atomic's result, so it is written even if no lane takes part.
+    if mask == 0 && !matches!(call.action, Action::Atomic(..)) {
         return Ok(());
     }
     let Shared { workgroup, journal, diagnostics, channels } = shared;

@@ -5,7 +5,7 @@ use naga::{Block, Statement};
 use super::flow::Target;
 use super::writes::Root;
 use super::{KEPT, Result, Source, Term, Translator};
-use crate::exec::graph::{Action, Value};
+use crate::exec::graph::{Action, Op, Value};
 
 /// Unrolling stops after this many iterations, or once they have this many instructions.
 const MOST_UNROLLED: usize = 32;
@@ -89,7 +89,7 @@ impl<'a> Translator<'a> {
         let entered = self.graph.open_loop();
         (self.active, self.guard) = (running, running);
         self.iteration(code)?;
-        let continuing = self.active;
+        let continuing = self.still_needed();
         self.leave(Target::Continue);
         let edges = self.edges.split_off(edges);
         // The assignments happen at once, so one variable is copied before it goes to another.
@@ -117,6 +117,17 @@ impl<'a> Translator<'a> {
             self.active = self.graph.and_not(lanes, returned);
         }
         Ok(())
+    }
+
+    /// The active lanes, less discarded ones that can't help a neighbour: a loop may rely on
+    /// `discard` to end it.
+    fn still_needed(&mut self) -> Value {
+        let kept = self.cells[KEPT];
+        if matches!(kept, Value::TRUE | Value::LIVE) {
+            return self.active;
+        }
+        let needed = if self.has_derivatives { self.graph.op(Op::Quads, &[kept]) } else { kept };
+        self.graph.and(self.active, needed)
     }
 
     fn carried_cells(&self, code: Loop) -> Vec<usize> {

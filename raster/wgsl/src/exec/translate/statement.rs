@@ -170,7 +170,9 @@ impl<'a> Translator<'a> {
         let mut old =
             self.graph.perform(Action::Atomic(memory, pointer.offset, atomic), &operands, 1);
         if atomic == Atomic::CompareExchange {
-            old.push(self.graph.op(Op::Equal, &[old[0], comparand]));
+            // A helper is told that it succeeded, or it might try for ever.
+            let equal = self.graph.op(Op::Equal, &[old[0], comparand]);
+            old.push(self.graph.select(self.cells[KEPT], equal, Value::TRUE));
         }
         Ok(old)
     }

@@ -53,9 +53,9 @@ impl Translator<'_> {
         self.scratch_top = self.limited(top, MOST_SCRATCH_WORDS, "scalars in private arrays")?;
         self.memory.scratch = self.memory.scratch.max(self.scratch_top);
         let pointer = Pointer::to_memory(Memory::Scratch, first);
-        match initial {
-            Some(scalars) => self.write(&pointer, inner, &scalars)?,
-            None => _ = self.graph.perform(Action::Clear(first..self.scratch_top), &[], 0),
+        self.graph.perform(Action::Clear(first..self.scratch_top), &[], 0);
+        if let Some(scalars) = initial {
+            self.write(&pointer, inner, &scalars)?;
         }
         Ok(pointer)
     }

@@ -59,7 +59,7 @@ cases! { |a, b, c, d, x, y, z|
     extract_bits: "extractBits(a, b, c)"
         => flags::<32>(from_fn(|i| field(b, c).nth(i).is_some_and(|i| bit(a, i))));
     extract_signed_bits: "extractBits(x, b, c)"
-        => flags::<32>(from_fn(|i| field(b, c).take(i + 1).last().is_some_and(|i| bit(a, i))));
+        => flags::<32>(from_fn(|i| field(b, c).take(i + 1).next_back().is_some_and(|i| bit(a, i))));
     insert_bits: "insertBits(a, d, b, c)"
         => field(b, c).fold(a, |word, i| word & !(1 << i) | u32::from(bit(d, i - b)) << i);
     dot4_u8_packed: "dot4U8Packed(a, b)"

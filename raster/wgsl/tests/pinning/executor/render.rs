@@ -115,6 +115,14 @@ fn a_discarded_lane_helps_its_quad_and_writes_nothing() {
     assert_eq!(words[..8], [2, 1, 2, 0, 2, 0, 0, 0]);
 }
 
+#[test]
+fn a_loop_may_end_by_discarding() {
+    let program = fragment("var y = x; while y != 0 { if y < 0 { discard; } y -= 2; } return x;");
+    let shader = program.bind(Simd::best(), &[], |_| None).unwrap();
+    let (kept, _) = shade(&mut Machine::new(&shader), &shader, !0, |lane| lane as f32);
+    assert_eq!(kept, u64::MAX / 3);
+}
+
 /// WGSL leaves such a derivative undefined, but it mustn't show what the registers last held.
 #[test]
 fn a_derivative_in_divergent_flow_depends_only_on_its_own_quad() {
