@@ -140,6 +140,17 @@ impl Polygon {
         }
     }
 
+    /// Becomes a point, or nothing. One just beside the view may still reach a sample in it.
+    pub fn clip_point(&mut self, point: &Vertex, clipping: Clipping, viewport: &Viewport) {
+        self.vertices.clear();
+        self.window.clear();
+        let [.., near, far] = distances(point.position);
+        if near.is_finite() && (!clipping.depth || near >= 0.0 && far >= 0.0) {
+            self.vertices.push(*point);
+            self.project(viewport, 1);
+        }
+    }
+
     /// Finds the window positions, or gives up on a polygon that can't be drawn.
     fn project(&mut self, viewport: &Viewport, least: usize) {
         self.window.extend(self.vertices.iter().map(|vertex| {
@@ -188,20 +199,8 @@ fn between(near: &Vertex, far: &Vertex, t: f32, clipping: Clipping) -> Vertex {
         }
     };
     mix(clipping.perspective, t);
-    if clipping.linear != 0 {
-        mix(clipping.linear, on_screen([near.position, position, far.position], t));
-    }
+    // The same point, as a share of the edge on the screen. Lavapipe measures that along x, and so
+    // gets NaN on an edge that runs straight down.
+    mix(clipping.linear, t * far.position.w / position.w);
     vertex
-}
-
-/// How far along an edge a point is on the screen, given that it is `t` along in clip space.
-///
-/// Lavapipe measures it along one axis. That is followed unless it has lost its precision, as it
-/// does where the edge runs nearly square to that axis.
-fn on_screen([near, new, far]: [Vec4<f32>; 3], t: f32) -> f32 {
-    let along = |[from, at, to]: [f32; 3]| (at - from) / (to - from);
-    let measured =
-        along([near, new, far].map(|it| if near.x == far.x { it.y } else { it.x } / it.w));
-    let derived = t * far.w / new.w;
-    if (measured - derived).abs() <= 1.0 / 4096.0 { measured } else { derived }
 }

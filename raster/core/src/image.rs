@@ -152,8 +152,7 @@ pub(crate) fn whole_tile(origin: [u32; 2]) -> Rect {
 /// The part of `rect` that lies in the tile at `origin`.
 #[inline(always)]
 pub(crate) fn part_of_tile(rect: Rect, origin: [u32; 2]) -> Rect {
-    let Rect { start, end } = rect.within(whole_tile(origin).end);
-    Rect { start: [start[0].max(origin[0]), start[1].max(origin[1])], end }
+    rect.intersect(whole_tile(origin))
 }
 
 /// Where a tile's own column and row lie in each of its planes.

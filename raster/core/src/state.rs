@@ -89,6 +89,14 @@ impl Rect {
         Self { start: limit(self.start), end: limit(self.end) }
     }
 
+    /// The part that lies in `other`.
+    #[must_use]
+    #[inline(always)]
+    pub fn intersect(self, other: Self) -> Self {
+        let Self { start: [x, y], end } = self.within(other.end);
+        Self { start: [x.max(other.start[0]), y.max(other.start[1])], end }
+    }
+
     /// Whether it holds this pixel.
     #[inline(always)]
     pub fn contains(self, pixel: [u32; 2]) -> bool {

@@ -13,7 +13,8 @@ pub(crate) fn position<F: Packed>(viewport: &Viewport, clip: Vec4<F>, fused: boo
     let r = clip.w.recip();
     vec4(
         scale_and_offset(clip.x * r, width / 2.0, left + width / 2.0, fused),
-        scale_and_offset(clip.y * r, -height / 2.0, top + height / 2.0, fused),
+        // wgpu hands a driver the bottom edge and a negative height, and a fraction rounds thus.
+        scale_and_offset(clip.y * r, -height / 2.0, (top + height) - height / 2.0, fused),
         scale_and_offset(clip.z * r, greatest - least, least, fused),
         r,
     )

@@ -120,11 +120,11 @@ impl Scratch {
             });
             if a | b | c == 0 {
                 self.clipped.push(corners);
-            } else if a & b & c & !UNCLIPPED == 0 && plan.shape != Shape::Point {
+            } else if a & b & c & !UNCLIPPED == 0 || plan.shape == Shape::Point {
                 plan.clip(&mut self.polygon, &corners.map(|it| unclipped(&self.positions, it)));
                 let (start, count) = (vertices.len() / 4, self.polygon.window.len());
-                let line = (count == 2).then_some([0, 1, 1]);
-                let pieces = self.polygon.fan().chain(line);
+                let thin = (1..3).contains(&count).then(|| [0, count - 1, count - 1]);
+                let pieces = self.polygon.fan().chain(thin);
                 self.clipped.extend(pieces.map(|corners| corners.map(|it| (start + it) as u32)));
                 let windows = self.polygon.window.iter();
                 vertices.extend(windows.flat_map(|window| window.to_array().map(f32::to_bits)));

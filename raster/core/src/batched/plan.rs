@@ -1,11 +1,12 @@
 //! What a draw comes to in its pass: which stages it needs, and in what order.
 
+use twinpass_maths::format::Format;
+
 use super::depth_stencil::Tests;
 use super::shape::Shape;
 use super::{Draw, Targets};
 use crate::clip::{self, Clipping, Polygon};
-use crate::{Compare, Rect, Rules};
-use twinpass_maths::format::Format;
+use crate::{Compare, Rect, Rules, Viewport};
 
 pub(super) struct Plan<'a> {
     pub draw: &'a Draw<'a>,
@@ -57,12 +58,18 @@ impl<'a> Plan<'a> {
         let paints = colours.any(|(target, state)| target.is_some() && state.write != [false; 4]);
         let visible = multisample.mask & ((1 << samples) - 1) != 0;
         let unorm = targets.depth.as_ref().is_some_and(|it| it.format == Format::Depth16Unorm);
+        let shape = Shape::of(draw.primitives.topology);
+        let mut scissor = state.scissor.within(if visible { targets.size } else { [0; 2] });
+        // Clipping alone holds a triangle to the pixels whose centres are in the viewport.
+        if shape != Shape::Triangle || samples > 1 {
+            scissor = scissor.intersect(pixels_of(&state.viewport));
+        }
         Self {
             draw,
             rules,
-            shape: Shape::of(draw.primitives.topology),
+            shape,
             samples,
-            scissor: state.scissor.within(if visible { targets.size } else { [0; 2] }),
+            scissor,
             depth_steps: unorm.then_some(f32::from(u16::MAX)),
             early,
             late,
@@ -84,7 +91,7 @@ impl<'a> Plan<'a> {
         if self.shaded { self.draw.interface.varyings.count.next_multiple_of(4) } else { 0 }
     }
 
-    /// Makes `polygon` what is left of a triangle or a line.
+    /// Makes `polygon` what is left of a primitive.
     pub fn clip(&self, polygon: &mut Polygon, corners: &[clip::Vertex; 3]) {
         let (varyings, viewport) = (self.draw.interface.varyings, &self.draw.state.viewport);
         let interpolated = clip::first(varyings.count) & !varyings.flat;
@@ -95,7 +102,17 @@ impl<'a> Plan<'a> {
         };
         match self.shape {
             Shape::Triangle => polygon.clip(corners, clipping, viewport),
-            _ => polygon.clip_line([&corners[0], &corners[1]], clipping, viewport),
+            Shape::Line => polygon.clip_line([&corners[0], &corners[1]], clipping, viewport),
+            Shape::Point => polygon.clip_point(&corners[0], clipping, viewport),
         }
+    }
+}
+
+/// The pixels whose centres lie in a viewport, by the top-left rule.
+fn pixels_of(Viewport { origin, size, .. }: &Viewport) -> Rect {
+    let first_after = |edge: f32| (edge - 0.5).ceil() as u32;
+    Rect {
+        start: origin.map(first_after),
+        end: [0, 1].map(|axis| first_after(origin[axis] + size[axis])),
     }
 }

@@ -117,6 +117,10 @@ fn depth(state: &wgt::DepthStencilState) -> DepthState {
 }
 
 fn stencil(state: &wgt::StencilState) -> Stencil {
+    // With both masks empty, wgpu turns the test off on a driver, even if it could never pass.
+    if !state.is_enabled() {
+        return Stencil::default();
+    }
     let operation = |operation| match operation {
         wgt::StencilOperation::Keep => StencilOperation::Keep,
         wgt::StencilOperation::Zero => StencilOperation::Zero,

@@ -31,7 +31,7 @@ fn drawing(scene: &Scene) -> String {
 
 #[rstest]
 #[case::points(PointList, &[[0.5, 0.5], [3.9, 1.1], [7.0, 3.0]], "0....... ...1.... ......2. ........")]
-#[case::a_point_goes_with_its_centre(PointList, &[[8.1, 0.5]], "........ ........ ........ ........")]
+#[case::a_point_beside_the_view(PointList, &[[8.1, 0.5]], "........ ........ ........ ........")]
 #[case::lines(LineList, &[[1.0, 0.5], [6.0, 0.5], [7.5, 4.0], [7.5, 1.0]], ".00000.. .......2 .......2 .......2")]
 #[case::a_diagonal(LineList, &[[0.0, 0.0], [4.0, 4.0]], "0....... .0...... ..0..... ...0....")]
 #[case::a_clipped_line(LineList, &[[-90.0, 2.5], [90.0, 2.5]], "........ ........ 00000000 ........")]
@@ -83,4 +83,29 @@ fn unclipped_depth_is_clamped(#[case] clip_depth: bool, #[case] expected: f32) {
     let mut scene = Scene::new(SIZE, TriangleList, wall(7.0, [1.0; 4]));
     (scene.draw().clip_depth, scene.state().depth.write) = (clip_depth, true);
     assert_eq!(scene.check().depth, [expected.to_bits(); 32]);
+}
+
+/// A linear varying that is `x` at the vertices is `x` everywhere, though a corner is cut off.
+#[test]
+fn linear_varyings_survive_clipping() {
+    let corners =
+        [([-3.0, -9.0], 1.0), ([-2.0, 20.0], 4.0), ([30.0, 1.0], 0.5)].map(|(place, w)| {
+            let mut vertex = at(SIZE, place, 0.5, w);
+            vertex[4] = place[0];
+            vertex
+        });
+    let mut scene = Scene::new(SIZE, TriangleList, corners);
+    scene.draw().interface.varyings.linear = 1;
+    for (pixel, [x, ..]) in scene.check().texels(0).into_iter().enumerate() {
+        assert!((x - (pixel % 8) as f32 - 0.5).abs() < 1e-4, "{x} in pixel {pixel}");
+    }
+}
+
+#[test]
+fn a_line_stays_in_its_viewport() {
+    let mut scene = scene(LineList, &[[0.0, 0.0], [8.0, 0.0]]);
+    (scene.state().viewport.origin, scene.state().viewport.size) = ([2.0, 1.0], [4.0, 2.0]);
+    assert_eq!(drawing(&scene), "........ ........ ........ ........");
+    scene.state().viewport.origin[1] = 1.25;
+    assert_eq!(drawing(&scene), "........ ..0000.. ........ ........");
 }
