@@ -15,6 +15,7 @@ mod cache;
 mod capture;
 mod compare;
 mod faults;
+mod findings;
 mod goldens;
 mod laws;
 mod legs;

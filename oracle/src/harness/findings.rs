@@ -1,0 +1,164 @@
+//! Turns differences into a report's comparisons, with pictures of the first that fails.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use image::codecs::png::CompressionType;
+use twinpass_frame::passes::{Attachment, FINAL};
+
+use super::cache::Cache;
+use super::capture::Capture;
+use super::compare::Difference;
+use super::goldens::Record;
+use super::{Comparison, Explained, Harness, Mismatch, Report, Target};
+use crate::picture::Picture;
+use crate::{Error, export, files};
+
+/// A report in the making, and the files that go with it.
+pub(super) struct Findings {
+    pub report: Report,
+    pub cache: Cache,
+    pictures: PathBuf,
+}
+
+impl Findings {
+    pub fn new(Harness { settings, .. }: &Harness, target: &Target) -> Self {
+        let triangles =
+            target.scene.objects.iter().map(|it| it.mesh.indices.len() as u64 / 3).sum();
+        Self {
+            report: Report {
+                name: target.name.clone(),
+                size: settings.size(),
+                triangles,
+                warnings: target.warnings.clone(),
+                ..Report::default()
+            },
+            cache: Cache::new(&settings.work, &target.folder()),
+            pictures: settings.work.join("failures").join(target.folder()),
+        }
+    }
+
+    pub fn compare_with_golden(
+        &mut self,
+        view: usize,
+        capture: &Capture,
+        record: &Record,
+        stored: Option<&Record>,
+    ) {
+        for (attachment, actual) in capture.iter() {
+            let hash = stored.and_then(|stored| stored.hash(view, attachment));
+            let expected = if let Some(hash) =
+                hash.filter(|&hash| record.hash(view, attachment) == Some(hash))
+            {
+                let cached = self.cache.put(hash, actual);
+                self.warn_of(cached);
+                Some(Cow::Borrowed(actual))
+            } else {
+                let beside = stored
+                    .and_then(|it| it.picture.as_ref())
+                    .filter(|it| attachment == FINAL && Some(&*it.hash()) == hash);
+                hash.and_then(|hash| self.cache.get(hash, actual))
+                    .map(Cow::Owned)
+                    .or(beside.map(Cow::Borrowed))
+            };
+            match expected {
+                Some(expected) => {
+                    self.add(view, "golden", true, &Difference::exact(attachment, expected, actual))
+                }
+                None => {
+                    let (all, shown) =
+                        (actual.len() as u64, || vec![("actual", export::preview(actual, actual))]);
+                    let comparison = Comparison {
+                        differing: all,
+                        unexplained: all,
+                        ..agreement(view, "golden", attachment, actual)
+                    };
+                    self.push(comparison, shown);
+                }
+            }
+        }
+    }
+
+    pub fn add(
+        &mut self,
+        view: usize,
+        against: &'static str,
+        exact: bool,
+        difference: &Difference,
+    ) {
+        let &Difference { attachment, ref expected, actual, explained, ref unexplained } =
+            difference;
+        let mismatch = |&index: &usize| Mismatch {
+            pixel: actual.pixel(index),
+            expected: expected.texel(index).to_string(),
+            actual: actual.texel(index).to_string(),
+        };
+        let comparison = Comparison {
+            exact,
+            differing: explained.total() + unexplained.len() as u64,
+            unexplained: unexplained.len() as u64,
+            explained,
+            first: unexplained.first().map(mismatch),
+            ..agreement(view, against, attachment, actual)
+        };
+        self.push(comparison, || {
+            vec![
+                ("expected", export::preview(expected, expected)),
+                ("actual", export::preview(actual, expected)),
+                ("difference", export::difference(expected, actual, unexplained)),
+            ]
+        });
+    }
+
+    fn push(
+        &mut self,
+        mut comparison: Comparison,
+        pictures: impl FnOnce() -> Vec<(&'static str, Picture)>,
+    ) {
+        let Comparison { pass, attachment, against, view, unexplained, .. } = comparison;
+        let failed_before =
+            |it: &Comparison| (it.view, it.against) == (view, against) && it.unexplained > 0;
+        if unexplained > 0 && !self.report.comparisons.iter().any(failed_before) {
+            for (role, picture) in pictures() {
+                let path = self
+                    .pictures
+                    .join(format!("view{view}.{against}.{pass}.{attachment}.{role}.png"));
+                let written = files::write(&path, &export::png(&picture, CompressionType::Fast));
+                comparison.pictures.extend(written.is_ok().then(|| path.display().to_string()));
+                self.warn_of(written);
+            }
+        }
+        self.report.comparisons.push(comparison);
+    }
+
+    /// The cache and the pictures are aids: failing to write them must not hide the verdict.
+    fn warn_of(&mut self, written: Result<(), Error>) {
+        const OPENING: &str = "the work folder is incomplete: ";
+        if let Err(error) = written
+            && !self.report.warnings.iter().any(|warning| warning.starts_with(OPENING))
+        {
+            self.report.warnings.push(format!("{OPENING}{error}"));
+        }
+    }
+}
+
+fn agreement(
+    view: usize,
+    against: &'static str,
+    attachment: Attachment,
+    picture: &Picture,
+) -> Comparison {
+    Comparison {
+        pass: attachment.pass,
+        attachment: attachment.name,
+        against,
+        view,
+        exact: true,
+        texels: picture.len() as u64,
+        differing: 0,
+        unexplained: 0,
+        explained: Explained::default(),
+        first: None,
+        pictures: Vec::new(),
+    }
+}
