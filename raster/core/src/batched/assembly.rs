@@ -97,7 +97,7 @@ impl Primitives<'_> {
 
 /// A piece, taken apart.
 pub(super) struct Assembly {
-    /// The `vertex_index` of each vertex, in order of first use.
+    /// The `vertex_index` of each vertex that is used.
     pub indices: Vec<u32>,
     /// The `instance_index` of each.
     pub instances: Vec<u32>,
@@ -149,9 +149,38 @@ impl Assembly {
         }
     }
 
-    /// Gives each distinct index a vertex. Hits and misses are hard to predict, so it doesn't
-    /// branch on them.
-    fn number<I: Copy + PartialEq + Into<u32>>(&mut self, indices: &[I], restart: Option<I>) {
+    /// Gives each distinct index a vertex.
+    fn number<I: Copy + Ord + Into<u32>>(&mut self, indices: &[I], restart: Option<I>) {
+        let (least, greatest) = indices
+            .iter()
+            .fold((indices[0], indices[0]), |(low, high), &it| (low.min(it), high.max(it)));
+        let span = (greatest.into() - least.into()) as usize + 1;
+        if span <= CACHE.min(2 * indices.len()) && Some(greatest) != restart {
+            self.number_in_order(indices, least.into(), span);
+        } else {
+            self.number_by_first_use(indices, restart);
+        }
+    }
+
+    /// For indices that lie close together: marks those in use, counts them off, and looks each up.
+    fn number_in_order<I: Copy + Into<u32>>(&mut self, indices: &[I], least: u32, span: usize) {
+        let (table, mut count) = (&mut *self.cache, 0);
+        let entry = |&index: &I| (index.into() - least) as usize % CACHE;
+        table[..span].fill(0);
+        indices.iter().for_each(|index| table[entry(index)] = 1);
+        // The last entry is in use, so the count stays below the number of indices until then.
+        for (offset, entry) in table[..span].iter_mut().enumerate() {
+            self.indices[usize::from(count)] = least + offset as u32;
+            count += std::mem::replace(entry, count);
+        }
+        self.indices.truncate(count.into());
+        for (slot, index) in self.stream.iter_mut().zip(indices) {
+            *slot = table[entry(index)].into();
+        }
+    }
+
+    /// For any indices. Hits and misses are hard to predict, so it doesn't branch on them.
+    fn number_by_first_use<I: Copy + Eq + Into<u32>>(&mut self, indices: &[I], restart: Option<I>) {
         let (known, mut count) = (&mut self.indices[..], 0);
         for (&index, slot) in indices.iter().zip(&mut self.stream) {
             if Some(index) == restart {

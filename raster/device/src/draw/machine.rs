@@ -174,6 +174,11 @@ impl batched::Machine for Machine<'_> {
                 colour[channel] = *executor.output(slot);
             }
         }
+        for &location in &program.lacking_alpha {
+            if let Some([.., alpha]) = outputs.colours.get_mut(location) {
+                alpha.fill(1f32.to_bits());
+            }
+        }
         for (output, slot) in
             [(&mut outputs.depth, program.depth), (&mut outputs.sample_mask, program.sample_mask)]
         {

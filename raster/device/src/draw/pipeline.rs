@@ -46,6 +46,8 @@ pub(super) struct FragmentProgram {
     pub varyings: Vec<Slot>,
     /// The location and the channel of each component of its colours.
     pub colours: Vec<([usize; 2], Slot)>,
+    /// The locations of colours with fewer than four components. A blend may still ask for alpha.
+    pub lacking_alpha: Vec<usize>,
     pub depth: Option<Slot>,
     pub sample_mask: Option<Slot>,
 }
@@ -156,8 +158,13 @@ impl FragmentProgram {
                 Role::BuiltIn(built_in) => Some((built_in, component, slot)),
                 Role::Location { .. } => None,
             });
+        let lacking_alpha = interface.outputs.iter().filter_map(|output| match output.role {
+            Role::Location { location, .. } if output.slots.len() < 4 => Some(location as usize),
+            _ => None,
+        });
         Self {
             built_ins: built_ins.collect(),
+            lacking_alpha: lacking_alpha.collect(),
             varyings: located(&interface.inputs).map(|(_, slot)| slot).collect(),
             colours: located(&interface.outputs).collect(),
             depth: scalar(interface.output(BuiltIn::FragDepth)),

@@ -3,6 +3,7 @@
 mod buffers;
 mod compute;
 mod diagnostics;
+mod draws;
 mod passes;
 mod states;
 mod support;
