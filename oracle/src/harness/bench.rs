@@ -161,7 +161,8 @@ impl Harness {
             driver.queue.submit([encoder.finish()]);
             driver.finish()
         });
-        self.legs.release(leg);
+        drop(target);
+        self.legs.release(leg)?;
         times
     }
 }

@@ -72,30 +72,35 @@ fn one_wrong_texel_is_unexplained(#[case] attachment: Attachment, #[case] flippe
     assert!(earlier.all(|it| unexplained(&differences, it).is_empty()));
 }
 
-/// A nudge of two last places stands for a driver's own rounding, and moves some snapped vertices.
+/// A triangle whose left edge lies halfway between two snapped positions, one of them on a column
+/// of centres. A nudge of two last places stands for a driver's own rounding, and tips it over.
 #[test]
 fn an_edge_texel_must_match_one_of_its_surfaces() {
-    let scene = Target::open("ships").unwrap().scene;
-    let frame = scene.frame(&scene.cameras[1], [640, 360]);
-    let mut nudged = frame.clone();
-    nudged.view.clip_from_world.iter_mut().for_each(|column| column[3] *= 1.0 + 2.0 * f32::EPSILON);
-    let (expected, mut actual, mut judge) =
-        (capture(&frame, SNAPPED), capture(&nudged, SNAPPED), judge(SNAPPED));
-
+    let with_edge_at = |x: f32| {
+        let mut frame = Frame { size: [256, 64], ..frame("mirrored-triangle") };
+        let (identity, draw) = (glam::Mat4::IDENTITY.to_cols_array_2d(), &mut frame.draws[0]);
+        (frame.view.clip_from_world, draw.object.world_from_model) = (identity, identity);
+        let mesh = std::sync::Arc::make_mut(&mut draw.mesh);
+        mesh.positions = vec![[x, -0.75, 0.5], [0.9, 0.0, 0.5], [x, 0.75, 0.5]];
+        (mesh.indices, draw.mirrored) = (vec![0, 1, 2], false);
+        frame
+    };
+    let tie = (100.5 + 1.0 / 512.0) / 128.0 - 1.0;
+    let (frame, mut judge) = (with_edge_at(tie), judge(Rules::default()));
+    let mut actual = capture(&with_edge_at(tie + f32::EPSILON), Rules::default());
     let differences = judge.compare(&frame, &actual);
     assert!(differences.iter().all(|it| it.unexplained.is_empty()));
-    let geometry = groups().next().unwrap();
-    let pictures = judge.run(geometry, &frame);
-    let verdicts = judge.case(geometry, &frame, &pictures, &actual).judge();
-    let edges = verdicts.iter().filter(|(_, it)| *it == Verdict::Explained(Rule::Edge));
-    let edges: Vec<_> = edges.map(|&(index, _)| index).collect();
-    assert!(!edges.is_empty());
+    assert_eq!(differences[1].explained, Explained { edge: 48, ..Explained::default() });
 
-    // An id that no object has, and only on those texels.
-    edges.iter().for_each(|&index| {
-        actual[OBJECT_ID].words[index] = expected[OBJECT_ID].words[index] + 1000
-    });
-    assert_eq!(unexplained(&judge.compare(&frame, &actual), OBJECT_ID), edges);
+    // A colour that is neither the triangle's nor the background's, on those texels alone.
+    let edge: Vec<_> = (8..56).map(|row| row * 256 + 100).collect();
+    edge.iter().for_each(|&index| actual[BASE_COLOUR].words[index] = 0x0040_4040);
+    assert_eq!(unexplained(&judge.compare(&frame, &actual), BASE_COLOUR), edge);
+
+    // Two sub-pixels are more than rounding can do.
+    let actual = capture(&with_edge_at(tie + 1.0 / 256.0 / 128.0), Rules::default());
+    let frame = with_edge_at(tie - 1.0 / 256.0 / 128.0);
+    assert!(!judge.compare(&frame, &actual).iter().all(|it| it.unexplained.is_empty()));
 }
 
 /// Two objects in one place: either may win, but a texel can't take a part from each.
