@@ -49,6 +49,9 @@ pub enum Command {
         /// The cases to time [default: all]
         #[arg(value_name = "CASE")]
         cases: Vec<Case>,
+        /// Measure this one leg and print it as JSON. `bench` runs itself so, once for each leg.
+        #[arg(long, hide = true)]
+        child: Option<Leg>,
     },
     /// List the scenes, bench cases, adapters and faults
     List,

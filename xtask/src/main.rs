@@ -7,13 +7,15 @@ mod arguments;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{ExitCode, Stdio};
 
 use arguments::{Arguments, Command};
 use clap::Parser;
 use serde_json::{Value, json};
 use twinpass::Error;
-use twinpass::harness::{self, Adapter, Case, Fault, Harness, Leg, Settings, Skipped, Target};
+use twinpass::harness::{
+    self, Adapter, Case, Fault, Harness, Leg, Measurement, Settings, Skipped, Target, Timing,
+};
 
 /// The version of what `--json` writes. Keys may be added without changing it.
 const JSON_VERSION: u32 = 1;
@@ -52,8 +54,13 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
         Command::Render { target, out, on } => {
             render(settings, &target.or(own_scene).unwrap_or_default(), on, &out)?
         }
-        Command::Bench { cases } => {
-            bench(settings, if cases.is_empty() { Case::ALL } else { &cases })?
+        Command::Bench { cases, child } => {
+            let cases = if cases.is_empty() { Case::ALL } else { &cases };
+            if let Some(leg) = child {
+                say!("{}", json!(Harness::new(settings)?.measure(leg, cases)?));
+                return Ok(Value::Null);
+            }
+            bench(settings, cases)?
         }
         Command::List => list(),
     };
@@ -115,13 +122,33 @@ fn render(
 
 fn bench(settings: Settings, cases: &[Case]) -> Result<Value, Error> {
     let (simd, threads) = (settings.simd.to_string(), rayon::current_num_threads());
-    let mut harness = Harness::new(settings)?;
+    let harness = Harness::new(settings)?;
     say!("reference: {simd}, {threads} threads\nadapter: {}", harness.adapter().unwrap_or("none"));
-    let timings = harness.bench(cases)?;
+    let (reference, builtin) = (measure_apart(Leg::Reference)?, measure_apart(Leg::Builtin)?);
+    let adapter = measure_apart(Leg::Shipped)?;
+    let timing = |(index, &case): (usize, _)| {
+        Timing::new(case, &reference[index], &builtin[index], adapter.get(index))
+    };
+    let timings: Vec<_> = cases.iter().enumerate().map(timing).collect();
     for timing in &timings {
         say!("{}", timing.to_string().trim_end());
     }
     Ok(json!({ "adapter": harness.adapter(), "simd": simd, "threads": threads, "cases": timings }))
+}
+
+/// Runs this same command again for one leg. An allocator keeps much of what is freed, so legs that
+/// shared a process would each inherit the last one's memory.
+fn measure_apart(leg: Leg) -> Result<Vec<Measurement>, Error> {
+    let measure = || -> std::io::Result<_> {
+        let mut command = std::process::Command::new(std::env::current_exe()?);
+        command
+            .args(std::env::args_os().skip(1).filter(|it| it != "--"))
+            .args(["--child", leg.name()]);
+        let output = command.stderr(Stdio::inherit()).output()?;
+        serde_json::from_slice(&output.stdout)
+            .map_err(|_| std::io::Error::other(output.status.to_string()))
+    };
+    measure().map_err(|cause| Error::Usage(format!("cannot measure the {leg} leg: {cause}")))
 }
 
 fn list() -> Value {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use twinpass_frame::Frame;
 use twinpass_frame::passes::{DEPTH, FINAL, Formats, PASSES, Pass};
 use twinpass_gpu::texture_format;
@@ -79,8 +79,12 @@ pub struct Timing {
     pub adapter_ms: Option<f64>,
     /// Each pass by itself.
     pub passes: Vec<PassTiming>,
-    /// The process's peak memory with the scene and the reference in it, where that is known.
+    /// The peak memory of the process that measured the reference, where that is known.
     pub reference_mib: Option<u64>,
+    /// The same for the built-in adapter.
+    pub builtin_mib: Option<u64>,
+    /// The same for the driver.
+    pub adapter_mib: Option<u64>,
 }
 
 /// How long one pass took.
@@ -97,57 +101,91 @@ pub struct PassTiming {
     pub adapter_ms: Option<f64>,
 }
 
+/// One case on one leg. It serialises, so that each leg can be measured in a process of its own.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Measurement {
+    whole_ms: f64,
+    passes_ms: Vec<f64>,
+    size: [u32; 2],
+    triangles: u64,
+    /// Only the reference finds this.
+    coverage: f64,
+    peak_mib: Option<u64>,
+}
+
+impl Timing {
+    /// Sets one case's measurements side by side.
+    pub fn new(
+        case: Case,
+        reference: &Measurement,
+        builtin: &Measurement,
+        adapter: Option<&Measurement>,
+    ) -> Self {
+        let pass_timing = |(number, pass): (usize, &Pass)| PassTiming {
+            name: pass.name,
+            reference_ms: reference.passes_ms[number],
+            builtin_ms: builtin.passes_ms[number],
+            adapter_ms: adapter.map(|it| it.passes_ms[number]),
+        };
+        Self {
+            name: case,
+            size: reference.size,
+            triangles: reference.triangles,
+            coverage: reference.coverage,
+            reference_ms: reference.whole_ms,
+            builtin_ms: builtin.whole_ms,
+            adapter_ms: adapter.map(|it| it.whole_ms),
+            passes: case.passes().iter().enumerate().map(pass_timing).collect(),
+            reference_mib: reference.peak_mib,
+            builtin_mib: builtin.peak_mib,
+            adapter_mib: adapter.and_then(|it| it.peak_mib),
+        }
+    }
+}
+
 impl Harness {
-    /// Times `cases`, warm and without read-back. Each leg runs them all and then gives its memory
-    /// back, the reference first, so that its own peak can be told.
+    /// Times `cases` on `leg`, warm and without read-back. Gives nothing if the leg can't run.
     ///
     /// # Errors
     /// If the driver fails.
-    pub fn bench(&mut self, cases: &[Case]) -> Result<Vec<Timing>, Error> {
-        let (scene, size) = (twinpass_demos::ships_bench(), self.settings.size.unwrap_or(SIZE));
-        let frame = scene.frame(&scene.cameras[0], size);
-        let triangles = frame.triangles();
-        drop(scene);
-
-        let mut reference = Reference::new(self.settings.simd, Rules::default(), Formats::Listed);
-        let ours = time(cases, |passes| {
-            passes.iter().for_each(|pass| reference.run(pass, &frame));
-            Ok(())
-        })?;
-        let (reference_mib, pixels) =
-            (peak_mib(), (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| [x, y])));
-        let covered = pixels.filter(|&pixel| reference.image(DEPTH).texel(pixel)[0] != 0).count();
-        drop(reference);
-        let builtin = self.time_leg(Leg::Builtin, cases, frame.clone())?;
-        let theirs = self.time_leg(Leg::Shipped, cases, frame)?;
-
-        let timing = |(index, &case): (usize, &Case)| {
-            let pass_timing = |(number, pass): (usize, &Pass)| PassTiming {
-                name: pass.name,
-                reference_ms: ours[index].passes[number],
-                builtin_ms: builtin[index].passes[number],
-                adapter_ms: theirs.get(index).map(|it| it.passes[number]),
-            };
-            Timing {
-                name: case,
-                size,
-                triangles,
-                coverage: covered as f64 / f64::from(size[0] * size[1]),
-                reference_ms: ours[index].whole,
-                builtin_ms: builtin[index].whole,
-                adapter_ms: theirs.get(index).map(|it| it.whole),
-                passes: case.passes().iter().enumerate().map(pass_timing).collect(),
-                reference_mib,
-            }
-        };
-        Ok(cases.iter().enumerate().map(timing).collect())
-    }
-
-    /// Nothing, if the leg can't run.
-    fn time_leg(&mut self, leg: Leg, cases: &[Case], frame: Frame) -> Result<Vec<Times>, Error> {
+    pub fn measure(&mut self, leg: Leg, cases: &[Case]) -> Result<Vec<Measurement>, Error> {
         if !self.legs.can_run(leg) {
             return Ok(Vec::new());
         }
+        let (scene, size) = (twinpass_demos::ships_bench(), self.settings.size.unwrap_or(SIZE));
+        let frame = scene.frame(&scene.cameras[0], size);
+        let (triangles, mut covered) = (frame.triangles(), 0);
+        drop(scene);
+
+        let times = if leg == Leg::Reference {
+            let mut reference =
+                Reference::new(self.settings.simd, Rules::default(), Formats::Listed);
+            reference.run(&PASSES[0], &frame);
+            let (depth, pixels) = (
+                reference.image(DEPTH),
+                (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| [x, y])),
+            );
+            covered = pixels.filter(|&pixel| depth.texel(pixel)[0] != 0).count();
+            time(cases, |passes| {
+                passes.iter().for_each(|pass| reference.run(pass, &frame));
+                Ok(())
+            })?
+        } else {
+            self.time_renderer(leg, cases, frame)?
+        };
+        let (coverage, peak_mib) = (covered as f64 / f64::from(size[0] * size[1]), peak_mib());
+        Ok(times
+            .into_iter()
+            .map(|it| Measurement { size, triangles, coverage, peak_mib, ..it })
+            .collect())
+    }
+
+    fn time_renderer(
+        &mut self,
+        leg: Leg,
+        cases: &[Case],
+        frame: Frame,
+    ) -> Result<Vec<Measurement>, Error> {
         let (driver, renderer) = self.legs.renderer(leg)?;
         renderer.prepare(&frame).map_err(Error::input)?;
         let target = driver.target(texture_format(FINAL.format), frame.size);
@@ -155,28 +193,19 @@ impl Harness {
         drop(frame);
         driver.queue.submit([]);
         driver.finish()?;
-        let times = time(cases, |passes| {
+        time(cases, |passes| {
             let mut encoder = driver.device.create_command_encoder(&Default::default());
             passes.iter().for_each(|pass| renderer.encode(pass, &mut encoder, &target));
             driver.queue.submit([encoder.finish()]);
             driver.finish()
-        });
-        drop(target);
-        self.legs.release(leg)?;
-        times
+        })
     }
-}
-
-/// One case on one leg, in milliseconds.
-struct Times {
-    whole: f64,
-    passes: Vec<f64>,
 }
 
 fn time(
     cases: &[Case],
     mut run: impl FnMut(&[Pass]) -> Result<(), Error>,
-) -> Result<Vec<Times>, Error> {
+) -> Result<Vec<Measurement>, Error> {
     let mut median = |passes: &[Pass], (count, length): (usize, Duration)| {
         let mut times = Vec::new();
         let began = Instant::now();
@@ -198,7 +227,7 @@ fn time(
                 .map(|pass| median(pass, MEASUREMENT))
                 .collect::<Result<_, Error>>()?,
         };
-        Ok(Times { whole, passes })
+        Ok(Measurement { whole_ms: whole, passes_ms: passes, ..Measurement::default() })
     };
     cases.iter().map(time_case).collect()
 }
@@ -218,9 +247,7 @@ impl fmt::Display for Timing {
             "{name}: {triangles} triangles over {:.0}% of {width}x{height}",
             coverage * 100.0
         )?;
-        self.reference_mib
-            .iter()
-            .try_for_each(|peak| write!(f, ", {peak} MiB for the reference"))?;
+
         writeln!(f, "\n  {:8} {:>16} {:>16} {:>10}", "ms", "reference", "builtin", "adapter")?;
         let passes =
             self.passes.iter().map(|it| (it.name, [it.reference_ms, it.builtin_ms], it.adapter_ms));
@@ -234,6 +261,9 @@ impl fmt::Display for Timing {
             let theirs = theirs.map_or("skipped".into(), |theirs| format!("{theirs:.1}"));
             writeln!(f, "  {name:8} {reference:>16} {builtin:>16} {theirs:>10}")?;
         }
-        Ok(())
+        let peaks = [self.reference_mib, self.builtin_mib, self.adapter_mib];
+        let [reference, builtin, theirs] =
+            peaks.map(|it| it.map_or("-".into(), |it| it.to_string()));
+        writeln!(f, "  {:8} {reference:>16} {builtin:>16} {theirs:>10}", "peak MiB")
     }
 }

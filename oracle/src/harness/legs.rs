@@ -104,13 +104,6 @@ impl Legs {
         Ok((driver, &mut self.renderers[place].1))
     }
 
-    /// Frees a leg's renderer, with all that it has uploaded.
-    pub fn release(&mut self, leg: Leg) -> Result<(), Error> {
-        self.renderers.retain(|(made, _)| *made != leg);
-        // wgpu frees what was dropped when it is next polled.
-        self.driver.iter().chain([&self.builtin]).try_for_each(Driver::finish)
-    }
-
     pub fn capture(&mut self, leg: Leg, frame: &Frame) -> Result<Capture, Error> {
         if leg == Leg::Reference {
             self.reference.render(frame);

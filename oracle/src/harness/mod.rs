@@ -26,7 +26,7 @@ mod settings;
 mod target;
 mod verify;
 
-pub use bench::{Case, PassTiming, Timing};
+pub use bench::{Case, Measurement, PassTiming, Timing};
 pub use faults::Fault;
 pub use goldens::Golden;
 pub use legs::Leg;

@@ -97,9 +97,9 @@ fn an_edge_texel_must_match_one_of_its_surfaces() {
     edge.iter().for_each(|&index| actual[BASE_COLOUR].words[index] = 0x0040_4040);
     assert_eq!(unexplained(&judge.compare(&frame, &actual), BASE_COLOUR), edge);
 
-    // Two sub-pixels are more than rounding can do.
-    let actual = capture(&with_edge_at(tie + 1.0 / 256.0 / 128.0), Rules::default());
-    let frame = with_edge_at(tie - 1.0 / 256.0 / 128.0);
+    // An edge that can't snap on to the centres excuses nothing.
+    let actual = capture(&with_edge_at(tie + f32::EPSILON), Rules::default());
+    let frame = with_edge_at(tie - 2.0 / 256.0 / 128.0);
     assert!(!judge.compare(&frame, &actual).iter().all(|it| it.unexplained.is_empty()));
 }
 
