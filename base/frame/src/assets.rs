@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Format, Sampler};
+use crate::{Filter, Format, Sampler, Wrap};
 
 /// Indexed triangles, counter-clockwise seen from the front.
 #[derive(Clone, Default, PartialEq)]
@@ -58,6 +58,30 @@ impl Texture {
     pub fn level_sizes([width, height]: [u32; 2]) -> impl ExactSizeIterator<Item = [u32; 2]> {
         let levels = u32::BITS - width.max(height).leading_zeros();
         (0..levels).map(move |level| [(width >> level).max(1), (height >> level).max(1)])
+    }
+}
+
+/// The sRGB pictures that lights project, as one texture array with no mip levels.
+#[derive(Clone, PartialEq)]
+pub struct Slides {
+    /// The width and height of each.
+    pub size: [u32; 2],
+    /// The slides end to end, each in reading order, with red in a texel's lowest byte.
+    pub texels: Vec<u32>,
+}
+
+impl Slides {
+    /// How a light reads a slide.
+    pub const SAMPLER: Sampler = Sampler {
+        wrap: [Wrap::Repeat; 2],
+        magnify: Filter::Linear,
+        minify: Filter::Linear,
+        mips: None,
+    };
+
+    /// Each slide's texels.
+    pub fn layers(&self) -> std::slice::ChunksExact<'_, u32> {
+        self.texels.chunks_exact(self.size[0] as usize * self.size[1] as usize)
     }
 }
 
@@ -139,6 +163,10 @@ pub struct Material {
     pub occlusion_strength: f32,
     /// If set, fragments with less coverage than this are discarded.
     pub alpha_cutoff: Option<f32>,
+    /// Whether coverage blends the surface over what is behind it, in the forward pass.
+    pub blended: bool,
+    /// Whether detail that filtering takes from the normal map adds to the roughness.
+    pub toksvig: bool,
     /// Whether back faces are drawn, with their normals reversed.
     pub double_sided: bool,
     /// Whether the base colour is shown as it is, with no lighting.
@@ -157,6 +185,8 @@ impl Default for Material {
             normal_scale: 1.0,
             occlusion_strength: 1.0,
             alpha_cutoff: None,
+            blended: false,
+            toksvig: false,
             double_sided: false,
             unlit: false,
             maps: Default::default(),
@@ -187,5 +217,11 @@ impl fmt::Debug for Mesh {
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Texture({}×{})", self.size[0], self.size[1])
+    }
+}
+
+impl fmt::Debug for Slides {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Slides({}×{}×{})", self.size[0], self.size[1], self.layers().len())
     }
 }

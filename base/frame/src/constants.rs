@@ -4,9 +4,14 @@ macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
         $($(#[$doc])* pub const $name: f32 = $value;)*
 
-        /// Every constant, by name.
-        pub const ALL: &[(&str, f32)] = &[$((stringify!($name), $name)),*];
+        pub(crate) const NAMED: &[(&str, f32)] = &[$((stringify!($name), $name)),*];
     };
+}
+pub(crate) use constants;
+
+/// Every constant, by name: those here, and those beside the [`uniforms`](crate::uniforms).
+pub fn all() -> impl Iterator<Item = (&'static str, f32)> {
+    [NAMED].into_iter().chain(crate::uniforms::CONSTANTS).flatten().copied()
 }
 
 constants! {

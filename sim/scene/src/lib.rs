@@ -3,11 +3,22 @@
 
 #![forbid(unsafe_code)]
 
+pub mod animation;
+mod bounds;
+pub mod crowd;
+mod detail;
 mod import;
+pub mod light;
+mod merge;
 mod plan;
 mod scene;
+mod shadows;
 mod texture;
 
+pub use bounds::Bounds;
+pub use detail::{Detail, Level, Simplified, simplify};
 pub use import::{Defect, ImportError, Imported, import};
-pub use scene::{Camera, Daylight, Object, Scene};
+pub use plan::{Moment, Optimisations, Planner, Shot, Source};
+pub use scene::{Camera, Daylight, Object, Scene, Wind};
+pub use shadows::Shadows;
 pub use texture::mip_mapped;

@@ -1,19 +1,64 @@
 //! What a scene holds. World space is right-handed with +Y up, in metres and in `f64`.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use twinpass_frame::{Material, Mesh};
+use twinpass_frame::{Material, Mesh, Slides};
+
+use crate::animation::Figure;
+use crate::crowd::Crowd;
+use crate::light::Light;
+use crate::{Detail, Shadows};
 
 /// Objects under a sky, and the cameras that they are verified from.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
-    /// Drawn in this order. An object's id in the G-buffer is its index plus one.
+    /// What stays in its place. An object's id in the G-buffer is its index plus one.
     pub objects: Vec<Object>,
+    /// Animated models. Their parts take the ids after the objects'.
+    pub figures: Vec<Figure>,
+    /// Baked characters. Their members take the ids after those.
+    pub crowds: Vec<Crowd>,
     /// One for each view.
     pub cameras: Vec<Camera>,
+    /// Further views, each a split screen of up to four cameras.
+    pub splits: Vec<Vec<Camera>>,
     /// The sun and the sky.
     pub daylight: Daylight,
+    /// How the sun casts shadows, if it does.
+    pub shadows: Option<Shadows>,
+    /// Lights besides the sun and those that figures carry.
+    pub lights: Vec<Light>,
+    /// What lights project.
+    pub slides: Option<Arc<Slides>>,
+    /// What bends pliant objects.
+    pub wind: Wind,
+    /// The point that cascades snap to and gusts start from. It moves with the scene.
+    pub anchor: DVec3,
+}
+
+impl Scene {
+    /// The cameras of each view.
+    pub fn views(&self) -> impl Iterator<Item = &[Camera]> {
+        self.cameras.chunks(1).chain(self.splits.iter().map(Vec::as_slice))
+    }
+
+    /// Whether its frames depend on the tick.
+    pub fn moves(&self) -> bool {
+        self.objects.iter().any(|object| object.pliancy != 0.0)
+            || self.figures.iter().any(Figure::moves)
+            || !self.crowds.is_empty()
+            || self.lights.iter().any(Light::moves)
+    }
+
+    /// The names of its figures' and crowds' clips, each once.
+    pub fn clips(&self) -> Vec<&str> {
+        let of_figures = self.figures.iter().flat_map(Figure::clip_names);
+        let of_crowds = self.crowds.iter().flat_map(|crowd| crowd.character.clip_names());
+        let mut seen = BTreeSet::new();
+        of_figures.chain(of_crowds).filter(|&name| seen.insert(name)).collect()
+    }
 }
 
 /// One mesh, placed and painted.
@@ -28,12 +73,17 @@ pub struct Object {
     /// A promise that the shape can't be seen through from any side, as a convex one can't and
     /// a torus can. The `holes` check holds it to that.
     pub solid: bool,
+    /// The mesh again, with its lighter levels: see [`Scene::add_detail`].
+    pub detail: Option<Arc<Detail>>,
+    /// How far a wind of 1 m/s moves a vertex at a height of 1, in model space. A vertex moves by
+    /// the square of its height, as a stem bends. Zero for anything but a plant.
+    pub pliancy: f32,
 }
 
 impl Object {
-    /// An object that makes no promise to be [`solid`](Self::solid).
+    /// A rigid object that makes no promise to be [`solid`](Self::solid).
     pub fn new(mesh: Arc<Mesh>, material: Arc<Material>, world_from_model: DAffine3) -> Self {
-        Self { mesh, material, world_from_model, solid: false }
+        Self { mesh, material, world_from_model, solid: false, detail: None, pliancy: 0.0 }
     }
 }
 
@@ -91,4 +141,11 @@ impl Default for Daylight {
             exposure: 0.7,
         }
     }
+}
+
+/// A wind whose gusts travel with it. The default is a calm.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Wind {
+    /// Its mean velocity. A gust blows at up to twice this.
+    pub velocity_m_s: DVec3,
 }

@@ -1,0 +1,186 @@
+//! The frame itself: its panes, their draws and lights, and what each pass makes of them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::passes::{Attachment, BUFFER_WIDTH, Formats, Geometry, PASSES, Pass, SHADOW_MAP};
+use crate::{Deform, Format, Material, Mesh, Skin, Slides, uniforms};
+
+/// Everything that one picture needs.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// The picture's width and height, in pixels.
+    pub size: [u32; 2],
+    /// One for each camera, and at least one. They don't overlap, and the rest is black.
+    pub panes: Vec<Pane>,
+    /// Every draw's instances.
+    pub objects: Vec<uniforms::Object>,
+    /// What the skinning pass poses.
+    pub skins: Vec<Skin>,
+    /// What lights project.
+    pub slides: Option<Arc<Slides>>,
+    /// The format in which lights add up.
+    pub light_format: Format,
+}
+
+/// One camera's part of the picture. Its positions are relative to that camera.
+#[derive(Clone, Debug)]
+pub struct Pane {
+    /// The camera, and the opaque and masked draws.
+    pub sight: Sight,
+    /// The blended draws, back to front.
+    pub blended: Vec<Draw>,
+    /// What the sun sees, nearest first. Only `clip_from_world` is set in a cascade's view, and
+    /// its instances are relative to an origin of its own, which doesn't follow the camera.
+    pub cascades: Vec<Sight>,
+    /// The lights that may reach what it shows.
+    pub lamps: Vec<Lamp>,
+}
+
+/// What is seen from one place.
+#[derive(Clone, Debug)]
+pub struct Sight {
+    /// Its viewport and its scissor rectangle.
+    pub area: Area,
+    /// The projection.
+    pub view: uniforms::View,
+    /// What to draw, in order.
+    pub draws: Vec<Draw>,
+}
+
+/// One mesh and one material, at one place or many.
+#[derive(Clone, Debug)]
+pub struct Draw {
+    /// The triangles.
+    pub mesh: Arc<Mesh>,
+    /// The paint.
+    pub material: Arc<Material>,
+    /// What moves the vertices.
+    pub deform: Deform,
+    /// Its instances, in [`Frame::objects`].
+    pub objects: Range<u32>,
+    /// Whether their placements mirror the mesh, so that its front faces run clockwise.
+    pub mirrored: bool,
+}
+
+/// One light in one pane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lamp {
+    /// What the shader sees.
+    pub light: uniforms::Light,
+    /// The part of the pane that it may reach, which may be empty.
+    pub scissor: Area,
+}
+
+/// A rectangle of whole pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Area {
+    /// The first column and row.
+    pub origin: [u32; 2],
+    /// The width and height.
+    pub size: [u32; 2],
+}
+
+impl Area {
+    /// One past the last column and row.
+    pub fn end(self) -> [u32; 2] {
+        [self.origin[0] + self.size[0], self.origin[1] + self.size[1]]
+    }
+
+    /// How many pixels it has.
+    pub fn pixels(self) -> u64 {
+        u64::from(self.size[0]) * u64::from(self.size[1])
+    }
+
+    /// Whether it holds this pixel.
+    pub fn contains(self, pixel: [u32; 2]) -> bool {
+        (0..2).all(|axis| (self.origin[axis]..self.end()[axis]).contains(&pixel[axis]))
+    }
+}
+
+impl Draw {
+    /// How many triangles its instances have between them.
+    pub fn triangles(&self) -> u64 {
+        self.mesh.indices.len() as u64 / 3 * self.objects.len() as u64
+    }
+}
+
+impl Frame {
+    /// How many triangles the cameras are given, in the prepass and the forward pass together.
+    pub fn triangles(&self) -> u64 {
+        let draws = self.panes.iter().flat_map(|it| it.sight.draws.iter().chain(&it.blended));
+        draws.map(Draw::triangles).sum()
+    }
+
+    /// The meshes that `pass` draws, in order, with where each list is seen from.
+    pub fn draws(&self, pass: &Pass) -> Vec<(&Sight, &[Draw])> {
+        let panes = self.panes.iter();
+        match pass.geometry {
+            Geometry::Casters => {
+                panes.flat_map(|it| &it.cascades).map(|it| (it, &*it.draws)).collect()
+            }
+            Geometry::Meshes => panes.map(|it| (&it.sight, &*it.sight.draws)).collect(),
+            Geometry::Blended => panes.map(|it| (&it.sight, &*it.blended)).collect(),
+            Geometry::Skins | Geometry::Lights | Geometry::Panes | Geometry::Screen => Vec::new(),
+        }
+    }
+
+    /// Whether `pass` runs. If not, it is idle and its attachments don't exist.
+    pub fn runs(&self, pass: &Pass) -> bool {
+        let any = |has: fn(&Pane) -> bool| self.panes.iter().any(has);
+        match pass.geometry {
+            Geometry::Skins => self.skinned_vertices() > 0,
+            Geometry::Casters => any(|it| !it.cascades.is_empty()),
+            Geometry::Blended => any(|it| !it.blended.is_empty()),
+            Geometry::Lights => any(|it| !it.lamps.is_empty()),
+            Geometry::Panes if pass.inputs.contains(&SHADOW_MAP) => self.runs(SHADOW_MAP.writer()),
+            Geometry::Meshes | Geometry::Panes | Geometry::Screen => true,
+        }
+    }
+
+    /// The passes that run, in order.
+    pub fn passes(&self) -> impl Iterator<Item = &'static Pass> {
+        PASSES.iter().filter(|pass| self.runs(pass))
+    }
+
+    /// The attachments that exist, in the order that they are written.
+    pub fn attachments(&self) -> impl Iterator<Item = Attachment> {
+        self.passes().flat_map(Pass::outputs)
+    }
+
+    /// The width and height of an attachment that exists.
+    pub fn size_of(&self, attachment: Attachment) -> [u32; 2] {
+        match attachment.writer().geometry {
+            Geometry::Skins => [BUFFER_WIDTH, self.skinned_vertices().div_ceil(BUFFER_WIDTH)],
+            Geometry::Casters => {
+                let ends = self.panes.iter().flat_map(|it| &it.cascades).map(|it| it.area.end());
+                ends.fold([0; 2], |[width, height], [x, y]| [width.max(x), height.max(y)])
+            }
+            _ => self.size,
+        }
+    }
+
+    /// The format of an attachment, on a renderer that has `formats`.
+    pub fn format_of(&self, attachment: Attachment, formats: Formats) -> Format {
+        match attachment.writer().geometry {
+            Geometry::Lights => formats.of(Attachment { format: self.light_format, ..attachment }),
+            _ => formats.of(attachment),
+        }
+    }
+
+    /// How many vertices the skinning pass writes.
+    pub fn skinned_vertices(&self) -> u32 {
+        self.skins.last().map_or(0, |last| last.first_vertex + last.mesh.positions.len() as u32)
+    }
+
+    /// Tells each pane's view which passes run and where its lights are. Call it after any edit
+    /// that changes either.
+    pub fn update_views(&mut self) {
+        let (passes, mut first_light) = (self.passes().map(Pass::bit).sum(), 0);
+        for Pane { sight: Sight { view, .. }, lamps, .. } in &mut self.panes {
+            (view.passes, view.first_light) = (passes, first_light);
+            view.light_count = lamps.len() as u32;
+            first_light += view.light_count;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The structs in uniform and storage buffers. Shaders get their declarations generated from these.
+
+/// Declares structs, with each field's type in both languages.
+macro_rules! uniforms {
+    ($(
+        $(#[$doc:meta])* $name:ident {
+            $($(#[$field_doc:meta])* $field:ident: $rust:ty = $wgsl:literal,)*
+        }
+    )*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+        #[repr(C)]
+        pub struct $name { $($(#[$field_doc])* pub $field: $rust,)* }
+
+        impl $name {
+            pub(super) const LAYOUT: super::Layout = super::Layout {
+                name: stringify!($name),
+                size: size_of::<Self>(),
+                fields: &[$((stringify!($field), $wgsl, std::mem::offset_of!(Self, $field))),*],
+            };
+        }
+    )*};
+}
+
+mod light;
+mod object;
+mod paint;
+mod shadows;
+mod view;
+
+pub use light::*;
+pub use object::{Influence, Job, Morph, Object};
+pub use paint::Paint;
+pub use shadows::*;
+pub use view::View;
+
+/// A struct, as a shader must declare it.
+#[derive(Debug)]
+pub struct Layout {
+    /// The struct's name, in both languages.
+    pub name: &'static str,
+    /// Its size in bytes.
+    pub size: usize,
+    /// Each field's name, WGSL type and offset in bytes.
+    pub fields: &'static [(&'static str, &'static str, usize)],
+}
+
+pub(crate) const CONSTANTS: [&[(&str, f32)]; 2] = [light::NAMED, shadows::NAMED];
+
+/// Every struct.
+pub const LAYOUTS: &[Layout] = &[
+    View::LAYOUT,
+    Shadows::LAYOUT,
+    Lookup::LAYOUT,
+    Object::LAYOUT,
+    Influence::LAYOUT,
+    Morph::LAYOUT,
+    Job::LAYOUT,
+    Paint::LAYOUT,
+    Light::LAYOUT,
+];
