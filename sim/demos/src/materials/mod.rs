@@ -17,5 +17,5 @@ pub fn scene() -> Scene {
         Camera::looking_at(dvec3(0.3, 7.6, 12.2), dvec3(0.0, 0.8, -0.2), 28.0),
         Camera::looking_at(dvec3(-5.6, 3.5, 9.0), dvec3(-0.5, 0.75, 0.3), 32.0),
     ];
-    Scene { objects, cameras, daylight }
+    Scene { objects, cameras, daylight, ..Scene::default() }
 }

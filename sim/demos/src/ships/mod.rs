@@ -55,7 +55,7 @@ pub fn scene() -> Scene {
         Camera::looking_at(dvec3(66.0, 38.0, -8.0), dvec3(47.0, 30.0, 21.0), 40.0),
         Camera::looking_at(dvec3(70.0, 5.0, 88.0), dvec3(30.0, 20.5, 28.0), 38.0),
     ];
-    Scene { objects, cameras, daylight: DAYLIGHT }
+    Scene { objects, cameras, daylight: DAYLIGHT, ..Scene::default() }
 }
 
 /// The six fighters of the `ships` scene and nothing else, at full detail. All are wholly in view
@@ -69,5 +69,6 @@ pub fn bench() -> Scene {
     });
     let cameras = vec![Camera::looking_at(dvec3(0.0, 0.0, 110.0), DVec3::ZERO, 16.4)];
     let daylight = Daylight { sun_direction: dvec3(0.0, 0.4, 1.0), ..Daylight::default() };
-    Scene { objects: Squadron::new(&daylight, places[0]).flying(places), cameras, daylight }
+    let objects = Squadron::new(&daylight, places[0]).flying(places);
+    Scene { objects, cameras, daylight, ..Scene::default() }
 }
