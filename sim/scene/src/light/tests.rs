@@ -1,0 +1,1 @@
+//! Lamps against closed forms and brute force.
