@@ -3,15 +3,21 @@
 
 #![forbid(unsafe_code)]
 
+mod city;
 mod closed_shapes;
+mod crowd;
 mod faults;
 mod kit;
+mod light_faults;
+mod lights;
 mod materials;
+mod shadow_faults;
 mod ships;
+mod skin_faults;
 
 use twinpass_scene::Scene;
 
-pub use ships::bench as ships_bench;
+pub use ships::{bench as ships_bench, near as ships_near, spread as ships_spread};
 
 /// A built-in scene.
 #[derive(Clone, Copy, Debug)]
@@ -24,16 +30,34 @@ pub struct Demo {
     pub build: fn() -> Scene,
 }
 
-/// Every built-in scene: three that show the renderer, then the small ones that faults need.
+/// Every built-in scene: those that show the renderer, then the small ones that faults need.
 pub const DEMOS: &[Demo] = &[
     demo("closed-shapes", "Watertight solids and a torus, from four angles", closed_shapes::scene),
     demo("materials", "Every material feature and sampler mode", materials::scene),
     demo("ships", "Six fighters of 300,000 triangles over a desert base", ships::scene),
+    demo("sortie", "The fighters with levels of detail and cascaded shadows", ships::sortie),
+    demo("city", "A town of 5,000 objects and 50,000 plants in the wind", city::scene),
+    demo("lights", "256 point and spot lights at night, with glass", lights::scene),
+    demo("crowd", "1,000 baked characters of ten types", crowd::scene),
+    demo("troupe", "Characters baked by bone and by vertex", crowd::troupe),
+    demo("puppet", "Skins, morph targets, props and each kind of clip", skin_faults::puppet),
     demo("tilted-shape", "A closed solid, turned and stretched", faults::tilted_shape),
     demo("masked-quad", "An alpha-masked quad before a wall", faults::masked_quad),
     demo("seam", "A panel with a seam, swept by sub-pixel steps", faults::seam),
     demo("mirrored-triangle", "A one-sided triangle, mirrored", faults::mirrored_triangle),
     demo("cube", "A cube at a position that needs f64 at 1,000 km", faults::cube),
+    demo("pole", "A pole's shadow on a plane", shadow_faults::pole),
+    demo("roof", "A floor under a full roof", shadow_faults::roof),
+    demo("box-behind", "A box behind the camera that casts into view", shadow_faults::box_behind),
+    demo("stacked-planes", "Two large planes, the camera between", shadow_faults::stacked_planes),
+    demo("cubes-afar", "A cube on the ground in each cascade", shadow_faults::cubes_afar),
+    demo("lamp-room", "Lights round the camera, and a split screen", light_faults::lamp_room),
+    demo("lit-wall", "256 dim lights on one wall", light_faults::lit_wall),
+    demo("far-triangle", "A skinned triangle 3 km from its root", skin_faults::far_triangle),
+    demo("baked-arm", "A baked arm of two bones", skin_faults::baked_arm),
+    demo("bent-quad", "A lit quad on a bone at 45°", skin_faults::bent_quad),
+    demo("moved-node", "A skinned triangle on a moved node", skin_faults::moved_node),
+    demo("reaching-in", "A mesh that a bone brings into view", skin_faults::reaching_in),
 ];
 
 const fn demo(name: &'static str, about: &'static str, build: fn() -> Scene) -> Demo {
