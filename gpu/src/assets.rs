@@ -1,171 +1,198 @@
-//! Meshes, textures and materials on the device, uploaded once and kept while frames use them.
+//! Meshes, materials, riggings, bakes and slides on the device. Each is uploaded when a frame first
+//! uses it, and kept until the application drops it.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use twinpass_frame::uniforms::Paint;
-use twinpass_frame::{Format, Frame, Material, Mesh, Sampler, Slot, Texture};
-use wgpu::util::DeviceExt;
+use twinpass_frame::{
+    Bake, Deform, Format, Material, Mesh, Rigging, Sampler, Skin, Slides, Slot, Texture,
+};
+use wgpu::BindingResource::TextureView;
+use wgpu::BufferUsages;
 
-use crate::interface::{self, Binding};
-use crate::{Error, Hook, SamplerBinding, texture_format};
+use crate::cache::Cache;
+use crate::context::Context;
+use crate::interface::{Binding, Group, Layout};
+use crate::{Error, SamplerBinding, textures};
 
-#[derive(Clone)]
-pub(crate) struct Buffers {
+pub(crate) struct Assets {
+    material_layout: Layout,
+    deform_layout: Layout,
+    skin_layout: Layout,
+    meshes: Cache<Mesh, MeshBuffers>,
+    materials: Cache<Material, wgpu::BindGroup>,
+    /// Linear, then sRGB.
+    maps: [Cache<Texture, wgpu::TextureView>; 2],
+    samplers: HashMap<Sampler, SamplerBinding>,
+    slides: Cache<Slides, wgpu::TextureView>,
+    riggings: Cache<Rigging, RiggingBuffers>,
+    bakes: Cache<Bake, wgpu::TextureView>,
+    deforms: Cache<Rigging, Cache<Bake, wgpu::BindGroup>>,
+    blank: Blank,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct MeshBuffers {
     pub positions: wgpu::Buffer,
     pub attributes: wgpu::Buffer,
     pub indices: wgpu::Buffer,
 }
 
-pub(crate) struct Assets {
-    pub material_layout: wgpu::BindGroupLayout,
-    meshes: Cache<Mesh, Buffers>,
-    materials: Cache<Material, wgpu::BindGroup>,
-    /// Linear, then sRGB.
-    textures: [Cache<Texture, wgpu::TextureView>; 2],
-    samplers: HashMap<Sampler, SamplerBinding>,
-    /// Fills a slot that has no map, and is never read.
-    placeholder: Arc<Texture>,
+struct RiggingBuffers {
+    influences: wgpu::Buffer,
+    morphs: wgpu::Buffer,
+}
+
+/// What fills the binding of an asset that isn't there. Its pictures are white.
+struct Blank {
+    map: Arc<Texture>,
+    slides: Arc<Slides>,
+    rigging: Arc<Rigging>,
+    bake: Arc<Bake>,
 }
 
 impl Assets {
-    pub fn new(device: &wgpu::Device, hook: &dyn Hook) -> Self {
+    pub fn new(context: &Context) -> Self {
+        let layout = |group| Layout::new(&context.device, &*context.hook, group);
         Self {
-            material_layout: interface::layout(device, hook, &interface::material_group()),
+            material_layout: layout(Group::Material),
+            deform_layout: layout(Group::Deform),
+            skin_layout: layout(Group::Skin),
             meshes: Cache::default(),
             materials: Cache::default(),
-            textures: Default::default(),
+            maps: Default::default(),
             samplers: HashMap::new(),
-            placeholder: Arc::new(Texture { size: [1, 1], texels: vec![u32::MAX] }),
+            slides: Cache::default(),
+            riggings: Cache::default(),
+            bakes: Cache::default(),
+            deforms: Cache::default(),
+            blank: Blank {
+                map: Arc::new(Texture { size: [1, 1], texels: vec![u32::MAX] }),
+                slides: Arc::new(Slides { size: [1, 1], texels: vec![u32::MAX] }),
+                rigging: Arc::default(),
+                bake: Arc::new(Bake::Bones(Vec::new())),
+            },
         }
     }
 
-    /// The buffers and the material of each draw. Whatever `frame` doesn't use is dropped.
-    pub fn upload(
+    /// Drops whatever the application has.
+    pub fn sweep(&mut self) {
+        self.meshes.sweep();
+        self.materials.sweep();
+        self.maps.iter_mut().for_each(Cache::sweep);
+        self.slides.sweep();
+        self.riggings.sweep();
+        self.bakes.sweep();
+        self.deforms.sweep();
+        self.deforms.values_mut().for_each(Cache::sweep);
+    }
+
+    pub fn mesh(&mut self, context: &Context, mesh: &Arc<Mesh>) -> Result<MeshBuffers, Error> {
+        const WHAT: &str = "the size in bytes of a mesh's buffer";
+        let vertices = BufferUsages::VERTEX | BufferUsages::STORAGE;
+        let upload = || {
+            let (positions, attributes) = (mesh.positions.len(), mesh.attributes.len());
+            Error::require(positions == attributes, || {
+                format!("a mesh has {positions} positions, but attributes for {attributes}")
+            })?;
+            Ok(MeshBuffers {
+                positions: context.buffer(WHAT, vertices, &mesh.positions)?,
+                attributes: context.buffer(WHAT, vertices, &mesh.attributes)?,
+                indices: context.buffer(WHAT, BufferUsages::INDEX, &mesh.indices)?,
+            })
+        };
+        self.meshes.get(mesh, upload).cloned()
+    }
+
+    /// A [`Group::Material`].
+    pub fn material(
         &mut self,
-        (device, queue): (&wgpu::Device, &wgpu::Queue),
-        hook: &dyn Hook,
-        frame: &Frame,
-    ) -> Result<Vec<(Buffers, wgpu::BindGroup)>, Error> {
-        let mut uploaded = Vec::with_capacity(frame.draws.len());
-        for draw in &frame.draws {
-            let buffers = self.meshes.get(&draw.mesh, || upload_mesh(device, &draw.mesh))?;
-            let material = &draw.material;
+        context: &Context,
+        material: &Arc<Material>,
+    ) -> Result<wgpu::BindGroup, Error> {
+        let upload = || {
             let mut maps = Vec::new();
             for slot in Slot::ALL {
-                let map = material.map(slot);
-                let (texture, format) =
-                    (map.map_or(&self.placeholder, |it| &it.texture), slot.format());
-                let view = self.textures[usize::from(format == Format::Rgba8UnormSrgb)]
-                    .get(texture, || {
-                        Ok(hook.view(&upload_texture(device, queue, texture, format)?))
-                    })?;
-                let sampler = map.map(|it| it.sampler).unwrap_or_default();
-                let sampler =
-                    self.samplers.entry(sampler).or_insert_with(|| hook.sampler(device, sampler));
-                maps.push((view, sampler.clone()));
+                let (map, format) = (material.map(slot), slot.format());
+                let texture = map.map_or(&self.blank.map, |it| &it.texture);
+                let view = self.maps[usize::from(format == Format::Rgba8UnormSrgb)]
+                    .get(texture, || textures::map(context, texture, format))?;
+                let state = map.map(|it| it.sampler).unwrap_or_default();
+                maps.push((view.clone(), sampler(&mut self.samplers, context, state)));
             }
-            let group = self.materials.get(material, || {
-                let paint =
-                    buffer(device, wgpu::BufferUsages::UNIFORM, &[Paint::from(&**material)])?;
-                let resources =
-                    interface::material_group().into_iter().map(|binding| match binding {
-                        Binding::Texture(slot) => {
-                            wgpu::BindingResource::TextureView(&maps[slot as usize].0)
-                        }
-                        Binding::Sampler(slot) => maps[slot as usize].1.resource(),
-                        _ => paint.as_entire_binding(),
-                    });
-                Ok(interface::bind_group(device, &self.material_layout, resources))
-            })?;
-            uploaded.push((buffers, group));
-        }
-        self.meshes.end_frame();
-        self.materials.end_frame();
-        self.textures.iter_mut().for_each(Cache::end_frame);
-        Ok(uploaded)
+            let paint = [Paint::from(&**material)];
+            let paint = context.buffer("a material's size", BufferUsages::UNIFORM, &paint)?;
+            Ok(self.material_layout.bind(&context.device, |binding| match binding {
+                Binding::Texture(slot) => TextureView(&maps[slot as usize].0),
+                Binding::Sampler(slot) => maps[slot as usize].1.resource(),
+                _ => paint.as_entire_binding(),
+            }))
+        };
+        self.materials.get(material, upload).cloned()
+    }
+
+    /// A [`Group::Deform`].
+    pub fn deform(&mut self, context: &Context, deform: &Deform) -> Result<wgpu::BindGroup, Error> {
+        let (rigging, bake) = self.blank.fill(deform);
+        let bind = || {
+            let buffers = self.riggings.get(rigging, || RiggingBuffers::new(context, rigging))?;
+            let view = self.bakes.get(bake, || textures::bake(context, bake))?;
+            Ok(self.deform_layout.bind(&context.device, |binding| match binding {
+                Binding::Bake => TextureView(view),
+                _ => buffers.influences.as_entire_binding(),
+            }))
+        };
+        self.deforms.get(rigging, || Ok(Cache::default()))?.get(bake, bind).cloned()
+    }
+
+    /// A [`Group::Skin`].
+    pub fn skin(&mut self, context: &Context, skin: &Skin) -> Result<wgpu::BindGroup, Error> {
+        let bytes = size_of_val(&*skin.mesh.attributes) as u64;
+        context.check_storage("the size in bytes of a skinned mesh's attributes", bytes)?;
+        let mesh = self.mesh(context, &skin.mesh)?;
+        let (rigging, bake) = self.blank.fill(&skin.deform);
+        let buffers = self.riggings.get(rigging, || RiggingBuffers::new(context, rigging))?;
+        let view = self.bakes.get(bake, || textures::bake(context, bake))?;
+        Ok(self.skin_layout.bind(&context.device, |binding| match binding {
+            Binding::Positions => mesh.positions.as_entire_binding(),
+            Binding::Attributes => mesh.attributes.as_entire_binding(),
+            Binding::Influences => buffers.influences.as_entire_binding(),
+            Binding::Morphs => buffers.morphs.as_entire_binding(),
+            _ => TextureView(view),
+        }))
+    }
+
+    pub fn slides(
+        &mut self,
+        context: &Context,
+        slides: Option<&Arc<Slides>>,
+    ) -> Result<(wgpu::TextureView, SamplerBinding), Error> {
+        let slides = slides.unwrap_or(&self.blank.slides);
+        let view = self.slides.get(slides, || textures::slides(context, slides))?;
+        Ok((view.clone(), sampler(&mut self.samplers, context, Slides::SAMPLER)))
     }
 }
 
-pub(crate) fn buffer<T: bytemuck::Pod>(
-    device: &wgpu::Device,
-    usage: wgpu::BufferUsages,
-    items: &[T],
-) -> Result<wgpu::Buffer, Error> {
-    let contents = bytemuck::cast_slice(items);
-    Error::check(
-        "a buffer's size in bytes",
-        contents.len() as u64,
-        device.limits().max_buffer_size,
-    )?;
-    Ok(device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-        label: None,
-        contents,
-        usage,
-    }))
-}
-
-fn upload_mesh(device: &wgpu::Device, mesh: &Mesh) -> Result<Buffers, Error> {
-    Ok(Buffers {
-        positions: buffer(device, wgpu::BufferUsages::VERTEX, &mesh.positions)?,
-        attributes: buffer(device, wgpu::BufferUsages::VERTEX, &mesh.attributes)?,
-        indices: buffer(device, wgpu::BufferUsages::INDEX, &mesh.indices)?,
-    })
-}
-
-fn upload_texture(
-    device: &wgpu::Device,
-    queue: &wgpu::Queue,
-    &Texture { size: [width, height], ref texels }: &Texture,
-    format: Format,
-) -> Result<wgpu::Texture, Error> {
-    let limit = device.limits().max_texture_dimension_2d;
-    Error::check("a texture's longer side", width.max(height).into(), limit.into())?;
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: Texture::level_sizes([width, height]).len() as u32,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: texture_format(format),
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[wgpu::TextureFormat::Rgba8Unorm],
-    };
-    let order = wgpu::util::TextureDataOrder::MipMajor;
-    Ok(device.create_texture_with_data(queue, &descriptor, order, bytemuck::cast_slice(texels)))
-}
-
-/// What was made from each shared asset. A weak hold on the asset keeps its address from being reused.
-struct Cache<A, T>(HashMap<usize, Entry<A, T>>);
-
-struct Entry<A, T> {
-    _asset: Weak<A>,
-    made: T,
-    used: bool,
-}
-
-impl<A, T> Default for Cache<A, T> {
-    fn default() -> Self {
-        Self(HashMap::new())
+impl RiggingBuffers {
+    fn new(context: &Context, Rigging { influences, morphs }: &Rigging) -> Result<Self, Error> {
+        Ok(Self {
+            influences: context.storage("the size in bytes of a mesh's weights", influences)?,
+            morphs: context.storage("the size in bytes of a mesh's morph targets", morphs)?,
+        })
     }
 }
 
-impl<A, T: Clone> Cache<A, T> {
-    fn get(&mut self, asset: &Arc<A>, make: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        let address = Arc::as_ptr(asset).addr();
-        if let Some(entry) = self.0.get_mut(&address) {
-            entry.used = true;
-            return Ok(entry.made.clone());
-        }
-        let made = make()?;
-        self.0.insert(
-            address,
-            Entry { _asset: Arc::downgrade(asset), made: made.clone(), used: true },
-        );
-        Ok(made)
+impl Blank {
+    fn fill<'a>(&'a self, deform: &'a Deform) -> (&'a Arc<Rigging>, &'a Arc<Bake>) {
+        (deform.rigging().unwrap_or(&self.rigging), deform.bake().unwrap_or(&self.bake))
     }
+}
 
-    fn end_frame(&mut self) {
-        self.0.retain(|_, entry| std::mem::take(&mut entry.used));
-    }
+fn sampler(
+    made: &mut HashMap<Sampler, SamplerBinding>,
+    context: &Context,
+    state: Sampler,
+) -> SamplerBinding {
+    made.entry(state).or_insert_with(|| context.hook.sampler(&context.device, state)).clone()
 }

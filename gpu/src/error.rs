@@ -35,10 +35,20 @@ pub enum Error {
         /// How much there is.
         limit: u64,
     },
+    /// The device can't add lights up in the frame's `light_format`.
+    #[error("the device can't blend into {0:?}; set the frame's `light_format` to Rgba16Float")]
+    LightFormat(wgpu::TextureFormat),
+    /// The frame's parts don't fit together.
+    #[error("the frame is malformed: {0}")]
+    Malformed(String),
 }
 
 impl Error {
     pub(crate) fn check(what: &'static str, needed: u64, limit: u64) -> Result<(), Self> {
         if needed <= limit { Ok(()) } else { Err(Self::Limit { what, needed, limit }) }
+    }
+
+    pub(crate) fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), Self> {
+        if holds { Ok(()) } else { Err(Self::Malformed(otherwise())) }
     }
 }

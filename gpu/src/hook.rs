@@ -1,7 +1,5 @@
 //! The seam through which a caller may change how shaders, pipelines, views and samplers are made.
 
-use std::borrow::Cow;
-
 use twinpass_frame::{Filter, Sampler, Wrap};
 
 /// Makes the objects that decide a renderer's arithmetic. Each default does the ordinary thing.
@@ -27,7 +25,17 @@ pub trait Hook: Send + Sync {
         device.create_render_pipeline(&descriptor)
     }
 
-    /// Views a material's texture. An sRGB one may also be viewed as `Rgba8Unorm`.
+    /// Creates a compute pipeline.
+    fn compute_pipeline(
+        &self,
+        device: &wgpu::Device,
+        descriptor: wgpu::ComputePipelineDescriptor,
+    ) -> wgpu::ComputePipeline {
+        device.create_compute_pipeline(&descriptor)
+    }
+
+    /// Views a material's texture, or the array of slides, which has at least two layers. An sRGB
+    /// one may also be viewed as `Rgba8Unorm`.
     fn view(&self, texture: &wgpu::Texture) -> wgpu::TextureView {
         texture.create_view(&wgpu::TextureViewDescriptor::default())
     }
@@ -88,13 +96,4 @@ impl SamplerBinding {
             Self::Uniform(buffer) => buffer.as_entire_binding(),
         }
     }
-}
-
-pub(crate) fn create_module(
-    device: &wgpu::Device,
-    label: &str,
-    module: naga::Module,
-) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
-    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
 }

@@ -17,12 +17,18 @@
 #![forbid(unsafe_code)]
 
 mod assets;
+mod attachments;
+mod cache;
+mod context;
+mod dispatches;
+mod draws;
 mod error;
 mod hook;
 mod interface;
 mod pipelines;
 mod renderer;
 mod shaders;
+mod textures;
 
 pub use error::Error;
 pub use hook::{Hook, SamplerBinding, Shipped};

@@ -1,15 +1,18 @@
-//! Each pass's pipelines, made from its entry in the pass list as draws first need them.
+//! Each pass's pipelines, made from its entry in the pass list as frames first need them.
 //!
-//! A pass's entry points are `vertex` and `fragment`. A masked material takes `masked_vertex` and
-//! `masked_fragment` where the pass has them, and a pass that writes only depth needs no fragment.
+//! A pass's entry points are `vertex` and `fragment`, or `compute`. A masked material takes
+//! `masked_vertex` and `masked_fragment` where the pass has them, and a pass that writes only depth
+//! needs no fragment.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
-use twinpass_frame::Draw;
-use twinpass_frame::passes::{Depth, Geometry, Pass};
+use twinpass_frame::passes::{Blend, Depth, Geometry, Pass};
+use twinpass_frame::{Deform, Draw};
 
-use crate::interface::{self, ATTRIBUTES, CORNER, POSITION};
-use crate::{Error, Hook, Shaders, hook, texture_format};
+use crate::context::Context;
+use crate::interface::{ATTRIBUTES, CORNER, DEFORM, Group, Layout, POSITION};
+use crate::{Error, Shaders, texture_format};
 
 /// What a draw asks of its pipeline. The default suits a full-screen pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,75 +20,112 @@ pub(crate) struct Variant {
     masked: bool,
     one_sided: bool,
     mirrored: bool,
+    /// A [`Deform::number`].
+    deform: u32,
+    /// The one target that it writes, if not all.
+    only_target: Option<usize>,
 }
 
-impl From<&Draw> for Variant {
-    fn from(Draw { material, mirrored, .. }: &Draw) -> Self {
+impl Variant {
+    pub fn of_draw(pass: &Pass, Draw { material, mirrored, deform, .. }: &Draw) -> Self {
+        let has_sides = pass.geometry != Geometry::Casters;
         Self {
             masked: material.alpha_cutoff.is_some(),
-            one_sided: !material.double_sided,
-            mirrored: *mirrored,
+            one_sided: has_sides && !material.double_sided,
+            mirrored: has_sides && *mirrored,
+            deform: deform.number(),
+            only_target: None,
         }
+    }
+
+    /// For the lamp with this number in its pane.
+    pub fn of_lamp(pass: &Pass, number: usize) -> Self {
+        Self { only_target: Some(number % pass.colours.len()), ..Self::default() }
     }
 }
 
 pub(crate) struct Pipelines {
     pub pass: &'static Pass,
-    pub group_layout: wgpu::BindGroupLayout,
+    /// Of its [`Group::Pass`].
+    pub group_layout: Layout,
     layout: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
     entry_points: Vec<String>,
-    targets: Vec<Option<wgpu::ColorTargetState>>,
+    /// The formats of the targets that `variants` draw into.
+    formats: Vec<wgpu::TextureFormat>,
     variants: HashMap<Variant, wgpu::RenderPipeline>,
+    /// By [`Deform::number`].
+    kernels: HashMap<u32, wgpu::ComputePipeline>,
 }
 
 impl Pipelines {
-    pub fn new(
-        device: &wgpu::Device,
-        (shaders, hook): (&Shaders, &dyn Hook),
-        pass: &'static Pass,
-        material_layout: &wgpu::BindGroupLayout,
-        colours: impl Iterator<Item = wgpu::TextureFormat>,
-    ) -> Result<Self, Error> {
+    /// Checks the pass's shaders. The driver compiles nothing until a pipeline is asked for.
+    pub fn new(context: &Context, shaders: &Shaders, pass: &'static Pass) -> Result<Self, Error> {
+        let (device, hook, label) = (&context.device, &*context.hook, Some(pass.name));
         let module = shaders.compile(pass, hook)?;
         let entry_points: Vec<_> = module.entry_points.iter().map(|it| it.name.clone()).collect();
-        let needed = ["vertex"].into_iter().chain((!pass.colours.is_empty()).then_some("fragment"));
-        for name in needed {
-            if !entry_points.iter().any(|it| it == name) {
-                let place = shaders.path(pass.name).display().to_string();
-                return Err(Error::Shader {
-                    place,
-                    message: format!("it has no entry point `{name}`"),
-                });
-            }
+        let needed: &[_] = match pass.geometry {
+            Geometry::Skins => &["compute"],
+            _ if pass.colours.is_empty() => &["vertex"],
+            _ => &["vertex", "fragment"],
+        };
+        if let Some(name) = needed.iter().find(|&name| !entry_points.iter().any(|it| it == name)) {
+            let place = shaders.path(pass.name).display().to_string();
+            return Err(Error::Shader {
+                place,
+                message: format!("it has no entry point `{name}`"),
+            });
         }
-        let group_layout = interface::layout(device, hook, &interface::pass_group(pass));
-        let groups = [Some(&group_layout), Some(material_layout)];
+        // wgpu takes layouts with equal entries for the same one.
+        let groups: Vec<_> =
+            Group::of(pass).into_iter().map(|group| Layout::new(device, hook, group)).collect();
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: Some(pass.name),
-            bind_group_layouts: &groups[..if pass.geometry == Geometry::Meshes { 2 } else { 1 }],
+            label,
+            bind_group_layouts: &groups.iter().map(|it| Some(&it.raw)).collect::<Vec<_>>(),
             immediate_size: 0,
         });
+        let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
         Ok(Self {
             pass,
-            group_layout,
+            group_layout: groups[0].clone(),
             layout,
-            module: hook::create_module(device, pass.name, module),
+            module: device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
             entry_points,
-            targets: colours.map(|format| Some(format.into())).collect(),
+            formats: Vec::new(),
             variants: HashMap::new(),
+            kernels: HashMap::new(),
         })
     }
 
-    pub fn prepare(&mut self, device: &wgpu::Device, hook: &dyn Hook, variant: Variant) {
-        if !self.variants.contains_key(&variant) {
-            self.variants.insert(variant, self.create(device, hook, variant));
+    /// Sets the formats of the targets, for every pipeline that is asked for from now on.
+    pub fn draw_into(&mut self, formats: Vec<wgpu::TextureFormat>) {
+        if formats != self.formats {
+            self.formats = formats;
+            self.variants.clear();
         }
     }
 
-    /// A variant that has been prepared.
-    pub fn get(&self, variant: Variant) -> &wgpu::RenderPipeline {
-        &self.variants[&variant]
+    pub fn render(&mut self, context: &Context, variant: Variant) -> wgpu::RenderPipeline {
+        if !self.variants.contains_key(&variant) {
+            self.variants.insert(variant, self.create(context, variant));
+        }
+        self.variants[&variant].clone()
+    }
+
+    pub fn compute(&mut self, context: &Context, deform: &Deform) -> wgpu::ComputePipeline {
+        let create = || {
+            let constants = &[(DEFORM, deform.number().into())];
+            let descriptor = wgpu::ComputePipelineDescriptor {
+                label: Some(self.pass.name),
+                layout: Some(&self.layout),
+                module: &self.module,
+                entry_point: Some("compute"),
+                compilation_options: options(constants),
+                cache: None,
+            };
+            context.hook.compute_pipeline(&context.device, descriptor)
+        };
+        self.kernels.entry(deform.number()).or_insert_with(create).clone()
     }
 
     fn entry_point(&self, stage: &str, masked: bool) -> Option<&str> {
@@ -93,32 +133,23 @@ impl Pipelines {
         find(&format!("masked_{stage}")).filter(|_| masked).or_else(|| find(stage))
     }
 
-    fn create(
-        &self,
-        device: &wgpu::Device,
-        hook: &dyn Hook,
-        variant: Variant,
-    ) -> wgpu::RenderPipeline {
+    fn create(&self, context: &Context, variant: Variant) -> wgpu::RenderPipeline {
         let fragment = self.entry_point("fragment", variant.masked);
-        let buffers = match (self.pass.geometry, fragment) {
-            (Geometry::Screen, _) => vec![Some(CORNER.layout())],
-            (Geometry::Meshes, None) => vec![Some(POSITION.layout())],
-            (Geometry::Meshes, Some(_)) => vec![Some(POSITION.layout()), Some(ATTRIBUTES.layout())],
+        let streams: &[_] = match self.pass.geometry {
+            Geometry::Lights | Geometry::Panes | Geometry::Screen => &[CORNER],
+            _ if fragment.is_none() => &[POSITION],
+            _ => &[POSITION, ATTRIBUTES],
         };
-        let writes_depth = matches!(self.pass.depth, Depth::Write(_));
-        let compare = if writes_depth {
-            wgpu::CompareFunction::Greater
-        } else {
-            wgpu::CompareFunction::Equal
-        };
+        let constants = &[(DEFORM, variant.deform.into())];
+        let targets = self.targets(variant);
         let descriptor = wgpu::RenderPipelineDescriptor {
             label: Some(self.pass.name),
             layout: Some(&self.layout),
             vertex: wgpu::VertexState {
                 module: &self.module,
                 entry_point: self.entry_point("vertex", variant.masked),
-                compilation_options: Default::default(),
-                buffers: &buffers,
+                compilation_options: options(constants),
+                buffers: &streams.iter().map(|it| Some(it.layout())).collect::<Vec<_>>(),
             },
             primitive: wgpu::PrimitiveState {
                 front_face: if variant.mirrored {
@@ -129,23 +160,63 @@ impl Pipelines {
                 cull_mode: variant.one_sided.then_some(wgpu::Face::Back),
                 ..Default::default()
             },
-            depth_stencil: self.pass.depth.attachment().map(|depth| wgpu::DepthStencilState {
-                format: texture_format(depth.format),
-                depth_write_enabled: Some(writes_depth),
-                depth_compare: Some(compare),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
+            depth_stencil: depth_state(self.pass.depth),
             multisample: Default::default(),
             fragment: fragment.map(|name| wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some(name),
-                compilation_options: Default::default(),
-                targets: &self.targets,
+                compilation_options: options(constants),
+                targets: &targets,
             }),
             multiview_mask: None,
             cache: None,
         };
-        hook.pipeline(device, descriptor)
+        context.hook.pipeline(&context.device, descriptor)
     }
+
+    fn targets(&self, variant: Variant) -> Vec<Option<wgpu::ColorTargetState>> {
+        let target = |(location, &format)| {
+            let writes = variant.only_target.is_none_or(|only| only == location);
+            Some(wgpu::ColorTargetState {
+                format,
+                blend: blend_state(self.pass.blend).filter(|_| writes),
+                write_mask: if writes {
+                    wgpu::ColorWrites::ALL
+                } else {
+                    wgpu::ColorWrites::empty()
+                },
+            })
+        };
+        self.formats.iter().enumerate().map(target).collect()
+    }
+}
+
+fn options<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOptions<'a> {
+    wgpu::PipelineCompilationOptions { constants, ..Default::default() }
+}
+
+fn depth_state(depth: Depth) -> Option<wgpu::DepthStencilState> {
+    let (attachment, compare) = match depth {
+        Depth::None => return None,
+        Depth::Write(it) => (it, wgpu::CompareFunction::Greater),
+        Depth::Equal(it) => (it, wgpu::CompareFunction::Equal),
+        Depth::Test(it) => (it, wgpu::CompareFunction::GreaterEqual),
+    };
+    Some(wgpu::DepthStencilState {
+        format: texture_format(attachment.format),
+        depth_write_enabled: Some(matches!(depth, Depth::Write(_))),
+        depth_compare: Some(compare),
+        stencil: Default::default(),
+        bias: Default::default(),
+    })
+}
+
+fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
+    let dst_factor = match blend {
+        Blend::Replace => return None,
+        Blend::Add => wgpu::BlendFactor::One,
+        Blend::Over => wgpu::BlendFactor::OneMinusSrcAlpha,
+    };
+    let both = wgpu::BlendComponent { dst_factor, ..wgpu::BlendComponent::REPLACE };
+    Some(wgpu::BlendState { color: both, alpha: both })
 }

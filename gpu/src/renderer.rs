@@ -1,14 +1,14 @@
 //! The renderer: uploads a frame, then encodes the pass list.
 
-use std::collections::HashMap;
+use twinpass_frame::Frame;
+use twinpass_frame::passes::{Attachment, FINAL, Formats, Geometry, PASSES, Pass};
 
-use twinpass_frame::constants::SCREEN_TRIANGLE;
-use twinpass_frame::passes::{self, Attachment, Depth, FINAL, Formats, Geometry, PASSES, Pass};
-use twinpass_frame::{Frame, uniforms};
-
-use crate::assets::{self, Assets, Buffers};
-use crate::interface::{self, Binding};
-use crate::pipelines::{Pipelines, Variant};
+use crate::assets::Assets;
+use crate::attachments::Attachments;
+use crate::context::Context;
+use crate::dispatches::Dispatches;
+use crate::draws::Draws;
+use crate::pipelines::Pipelines;
 use crate::{Error, Hook, Shaders, Shipped, texture_format};
 
 /// How to build a [`Renderer`].
@@ -33,31 +33,31 @@ impl Default for Options {
 
 /// Draws frames on one device. It needs no feature, and only wgpu's default limits.
 pub struct Renderer {
-    device: wgpu::Device,
-    queue: wgpu::Queue,
-    hook: Box<dyn Hook>,
-    formats: Formats,
+    context: Context,
     pipelines: Vec<Pipelines>,
     assets: Assets,
-    screen_triangle: wgpu::Buffer,
-    /// Every attachment but the last, which is the caller's target.
-    attachments: HashMap<Attachment, wgpu::TextureView>,
-    size: [u32; 2],
-    /// Each pass's group 0, for the prepared frame.
-    groups: Vec<wgpu::BindGroup>,
-    draws: Vec<PreparedDraw>,
+    attachments: Attachments,
+    /// Each pass that runs in the prepared frame.
+    prepared: Vec<(&'static Pass, Work)>,
 }
 
-struct PreparedDraw {
-    variant: Variant,
-    buffers: Buffers,
-    material: wgpu::BindGroup,
-    object_offset: u32,
-    indices: u32,
+enum Work {
+    Dispatches(Dispatches),
+    Draws(Draws),
+}
+
+/// What each pass of a frame is prepared from.
+pub(crate) struct Preparation<'a> {
+    pub frame: &'a Frame,
+    pub context: &'a Context,
+    pub attachments: &'a Attachments,
+    pub assets: &'a mut Assets,
+    pub objects: wgpu::Buffer,
 }
 
 impl Renderer {
-    /// Compiles the shaders. With `RG11B10UFLOAT_RENDERABLE`, the lit image takes half the memory.
+    /// Checks the shaders; each pipeline is compiled when a frame first needs it. With
+    /// `RG11B10UFLOAT_RENDERABLE`, the lit image takes half the memory.
     ///
     /// # Errors
     /// If a shader doesn't compile, or the target format is sRGB.
@@ -70,98 +70,58 @@ impl Renderer {
         if target_format.is_srgb() {
             return Err(Error::SrgbTarget(target_format));
         }
-        let packed = device.features().contains(wgpu::Features::RG11B10UFLOAT_RENDERABLE);
-        let formats = if packed { Formats::Listed } else { Formats::WithoutRg11b10 };
-        let format = |&it| if it == FINAL { target_format } else { texture_format(formats.of(it)) };
-        let assets = Assets::new(device, &*hook);
-        let pipelines = PASSES.iter().map(|pass| {
-            let colours = pass.colours.iter().map(format);
-            Pipelines::new(device, (&shaders, &*hook), pass, &assets.material_layout, colours)
-        });
+        let context =
+            Context { device: device.clone(), queue: queue.clone(), limits: device.limits(), hook };
+        let pipelines = PASSES.iter().map(|pass| Pipelines::new(&context, &shaders, pass));
         Ok(Self {
             pipelines: pipelines.collect::<Result<_, _>>()?,
-            screen_triangle: assets::buffer(device, wgpu::BufferUsages::VERTEX, &SCREEN_TRIANGLE)?,
-            device: device.clone(),
-            queue: queue.clone(),
-            hook,
-            formats,
-            assets,
-            attachments: HashMap::new(),
-            size: [0; 2],
-            groups: Vec::new(),
-            draws: Vec::new(),
+            assets: Assets::new(&context),
+            attachments: Attachments::new(device, target_format),
+            prepared: Vec::new(),
+            context,
         })
     }
 
     /// Draws `frame` into `target`, which is of its size, and submits the work.
     ///
     /// # Errors
-    /// If the frame is beyond the device's limits.
+    /// If the frame is malformed, or beyond the device's limits.
     pub fn render(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Result<(), Error> {
         self.prepare(frame)?;
-        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut encoder = self.context.device.create_command_encoder(&Default::default());
         PASSES.iter().for_each(|pass| self.encode(pass, &mut encoder, target));
-        self.queue.submit([encoder.finish()]);
+        self.context.queue.submit([encoder.finish()]);
         Ok(())
     }
 
     /// The first half of [`render`](Self::render): uploads `frame`, and makes what it needs.
     ///
     /// # Errors
-    /// If the frame is beyond the device's limits.
+    /// If the frame is malformed, or beyond the device's limits. No frame is then prepared.
     pub fn prepare(&mut self, frame: &Frame) -> Result<(), Error> {
-        self.resize(frame.size)?;
-        let (device, hook) = (&self.device, &*self.hook);
-        let alignment = device.limits().min_uniform_buffer_offset_alignment as usize;
-        let stride = size_of::<uniforms::Object>().next_multiple_of(alignment);
-        let mut objects = vec![0; stride * frame.draws.len().max(1)];
+        let Self { context, pipelines, assets, attachments, prepared } = self;
+        prepared.clear();
+        assets.sweep();
+        Error::require(!frame.panes.is_empty(), || "it has no pane".into())?;
+        attachments.fit(context, frame)?;
+        let objects =
+            context.storage("the size in bytes of the frame's objects", &frame.objects)?;
 
-        self.draws.clear();
-        let uploaded = self.assets.upload((device, &self.queue), hook, frame)?;
-        for (index, (draw, (buffers, material))) in frame.draws.iter().zip(uploaded).enumerate() {
-            let object = bytemuck::bytes_of(&draw.object);
-            objects[index * stride..][..object.len()].copy_from_slice(object);
-            let (object_offset, indices) =
-                ((index * stride) as u32, draw.mesh.indices.len() as u32);
-            if indices > 0 {
-                self.draws.push(PreparedDraw {
-                    variant: draw.into(),
-                    buffers,
-                    material,
-                    object_offset,
-                    indices,
-                });
-            }
-        }
-        let view = assets::buffer(device, wgpu::BufferUsages::UNIFORM, &[frame.view])?;
-        let objects = assets::buffer(device, wgpu::BufferUsages::UNIFORM, &objects)?;
-
-        self.groups.clear();
-        for pipelines in &mut self.pipelines {
-            match pipelines.pass.geometry {
-                Geometry::Screen => pipelines.prepare(device, hook, Variant::default()),
-                Geometry::Meshes => {
-                    self.draws.iter().for_each(|it| pipelines.prepare(device, hook, it.variant))
-                }
-            }
-            let resources =
-                interface::pass_group(pipelines.pass).into_iter().map(|binding| match binding {
-                    Binding::Input(input) => {
-                        wgpu::BindingResource::TextureView(&self.attachments[&input])
-                    }
-                    Binding::Object => wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                        buffer: &objects,
-                        offset: 0,
-                        size: wgpu::BufferSize::new(size_of::<uniforms::Object>() as u64),
-                    }),
-                    _ => view.as_entire_binding(),
-                });
-            self.groups.push(interface::bind_group(device, &pipelines.group_layout, resources));
-        }
+        let from = &mut Preparation { frame, context, attachments, assets, objects };
+        let running = pipelines.iter_mut().filter(|it| frame.runs(it.pass));
+        let prepare = |pipelines: &mut Pipelines| {
+            let work = match pipelines.pass.geometry {
+                Geometry::Skins => Work::Dispatches(Dispatches::prepare(from, pipelines)?),
+                _ => Work::Draws(Draws::prepare(from, pipelines)?),
+            };
+            Ok((pipelines.pass, work))
+        };
+        *prepared = running.map(prepare).collect::<Result<_, Error>>()?;
         Ok(())
     }
 
-    /// The second half of [`render`](Self::render): records one pass of the prepared frame.
+    /// The second half of [`render`](Self::render): records one pass of the prepared frame, or
+    /// nothing if that pass is idle.
     ///
     /// # Panics
     /// If no frame has been prepared.
@@ -171,93 +131,35 @@ impl Renderer {
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
     ) {
-        let mut prepared = self.pipelines.iter().zip(&self.groups);
-        let (pipelines, group) =
-            prepared.find(|(it, _)| it.pass == pass).expect("a frame is prepared");
-        let colour = |attachment| {
-            Some(wgpu::RenderPassColorAttachment {
-                view: self.attachments.get(attachment).unwrap_or(target),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations::default(),
-            })
-        };
-        let load = if matches!(pass.depth, Depth::Write(_)) {
-            wgpu::LoadOp::Clear(0.0)
-        } else {
-            wgpu::LoadOp::Load
-        };
-        let mut recorder = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(pass.name),
-            color_attachments: &pass.colours.iter().map(colour).collect::<Vec<_>>(),
-            depth_stencil_attachment: pass.depth.attachment().map(|depth| {
-                wgpu::RenderPassDepthStencilAttachment {
-                    view: &self.attachments[&depth],
-                    depth_ops: Some(wgpu::Operations { load, store: wgpu::StoreOp::Store }),
-                    stencil_ops: None,
-                }
-            }),
-            ..Default::default()
-        });
-        match pass.geometry {
-            Geometry::Screen => {
-                recorder.set_pipeline(pipelines.get(Variant::default()));
-                recorder.set_bind_group(0, group, &[]);
-                recorder.set_vertex_buffer(0, self.screen_triangle.slice(..));
-                recorder.draw(0..3, 0..1);
-            }
-            Geometry::Meshes => {
-                for draw in &self.draws {
-                    recorder.set_pipeline(pipelines.get(draw.variant));
-                    recorder.set_bind_group(0, group, &[draw.object_offset]);
-                    recorder.set_bind_group(1, &draw.material, &[]);
-                    recorder.set_vertex_buffer(0, draw.buffers.positions.slice(..));
-                    recorder.set_vertex_buffer(1, draw.buffers.attributes.slice(..));
-                    recorder.set_index_buffer(
-                        draw.buffers.indices.slice(..),
-                        wgpu::IndexFormat::Uint32,
-                    );
-                    recorder.draw_indexed(0..draw.indices, 0, 0..1);
-                }
-            }
+        assert!(!self.prepared.is_empty(), "no frame is prepared");
+        match self.work(pass.name) {
+            Some(Work::Dispatches(dispatches)) => dispatches.encode(encoder),
+            Some(Work::Draws(draws)) => draws.encode(encoder, &self.attachments, target),
+            None => {}
         }
     }
 
     /// The formats that its attachments have on this device.
     pub fn formats(&self) -> Formats {
-        self.formats
+        self.attachments.formats
     }
 
-    /// An attachment of the last frame, which can be sampled or copied. `None` for the final
-    /// picture, which went to the caller's target.
+    /// An attachment of the last frame, which can be sampled or copied. `None` for an idle pass's,
+    /// for a [`buffer`](Self::buffer), and for the final picture, which went to the caller's target.
     pub fn attachment(&self, attachment: Attachment) -> Option<&wgpu::Texture> {
-        self.attachments.get(&attachment).map(wgpu::TextureView::texture)
+        self.work(attachment.pass)?;
+        self.attachments.view(attachment).map(wgpu::TextureView::texture)
     }
 
-    fn resize(&mut self, size @ [width, height]: [u32; 2]) -> Result<(), Error> {
-        if size == self.size {
-            return Ok(());
-        }
-        let limit = self.device.limits().max_texture_dimension_2d;
-        Error::check("the frame's longer side", width.max(height).into(), limit.into())?;
-        self.size = size;
-        self.groups.clear();
-        self.attachments.clear();
-        for attachment in passes::attachments().filter(|&it| it != FINAL) {
-            let texture = self.device.create_texture(&wgpu::TextureDescriptor {
-                label: Some(&attachment.to_string()),
-                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format: texture_format(self.formats.of(attachment)),
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT
-                    | wgpu::TextureUsages::TEXTURE_BINDING
-                    | wgpu::TextureUsages::COPY_SRC,
-                view_formats: &[],
-            });
-            self.attachments.insert(attachment, texture.create_view(&Default::default()));
-        }
-        Ok(())
+    /// What a compute pass wrote in the last frame, which can be bound as storage or copied. Zeros
+    /// fill up its last row of [`BUFFER_WIDTH`](twinpass_frame::passes::BUFFER_WIDTH) elements.
+    /// `None` for an idle pass's, and for a texture.
+    pub fn buffer(&self, attachment: Attachment) -> Option<&wgpu::Buffer> {
+        self.work(attachment.pass)?;
+        self.attachments.buffer(attachment)
+    }
+
+    fn work(&self, pass: &str) -> Option<&Work> {
+        self.prepared.iter().find(|(it, _)| it.name == pass).map(|(_, work)| work)
     }
 }

@@ -18,7 +18,10 @@ macro_rules! built_in {
     ($($stem:literal)*) => { [$(($stem, include_str!(concat!("../shaders/", $stem, ".wgsl")))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 9] = built_in!("brdf" "direction" "gbuffer" "lighting" "material" "prepass" "screen" "sky" "tonemap");
+const BUILT_IN: [(&str, &str); 20] = built_in!(
+    "bones" "brdf" "cascades" "daylight" "deform" "direction" "forward" "gbuffer" "lighting" "lights"
+    "material" "prepass" "punctual" "screen" "shadow" "skinning" "sky" "sunlight" "surface" "tonemap"
+);
 
 /// The renderer's WGSL. The default is what was in `gpu/shaders` when it was built.
 #[derive(Clone, Debug, PartialEq, Eq)]

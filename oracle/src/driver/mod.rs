@@ -1,16 +1,15 @@
-//! An adapter, a driver's or the built-in one: finding one, catching its errors, and reading its textures back.
+//! An adapter, a driver's or the built-in one: finding one, and catching its errors.
 
 mod probe;
+mod read;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use twinpass_device::{Diagnostics, Options, Simd};
-use twinpass_maths::format::Format;
 use wgpu::DeviceType;
 
 use crate::Error;
 use crate::judge::Profile;
-use crate::picture::Picture;
 
 /// What to tell someone who has no driver.
 pub(crate) const HOW_TO_GET_LAVAPIPE: &str = "To get lavapipe, which needs no GPU: `apt install \
@@ -94,8 +93,15 @@ impl Driver {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
+        Self::open_with(adapter, &descriptor)
+    }
+
+    fn open_with(
+        adapter: &wgpu::Adapter,
+        descriptor: &wgpu::DeviceDescriptor,
+    ) -> Result<Self, Error> {
         let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
+            pollster::block_on(adapter.request_device(descriptor)).map_err(|error| {
                 Error::Driver { adapter: name(adapter), message: error.to_string() }
             })?;
 
@@ -163,53 +169,7 @@ impl Driver {
         });
         texture.create_view(&Default::default())
     }
-
-    /// The texels of `texture`, which has this format, once all submitted work is done.
-    pub fn read(&self, texture: &wgpu::Texture, format: Format) -> Result<Picture, Error> {
-        let (width, height, bytes) = (texture.width(), texture.height(), format.bytes());
-        let stride = (width * bytes as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        // In bands, so that the largest picture fits the smallest limit on a buffer.
-        let band = ((64 << 20) / stride).min(height);
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("read-back"),
-            size: u64::from(stride * band),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
-        let mut words = Vec::with_capacity(width as usize * height as usize * format.words());
-        for top in (0..height).step_by(band as usize) {
-            let extent =
-                wgpu::Extent3d { width, height: band.min(height - top), depth_or_array_layers: 1 };
-            let source = wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
-                ..texture.as_image_copy()
-            };
-            let layout =
-                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-            let mut encoder = self.device.create_command_encoder(&Default::default());
-            encoder.copy_texture_to_buffer(
-                source,
-                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-                extent,
-            );
-            self.queue.submit([encoder.finish()]);
-            buffer.map_async(wgpu::MapMode::Read, .., drop);
-            self.finish()?;
-
-            let mapped = buffer.get_mapped_range(..).map_err(|error| self.error(error))?;
-            for row in mapped.chunks(stride as usize).take(extent.height as usize) {
-                let row = &row[..width as usize * bytes];
-                match bytes {
-                    1 => words.extend(row.iter().map(|&byte| u32::from(byte))),
-                    2 => words.extend(
-                        row.as_chunks().0.iter().map(|&it| u32::from(u16::from_le_bytes(it))),
-                    ),
-                    _ => words.extend(row.as_chunks().0.iter().map(|&it| u32::from_le_bytes(it))),
-                }
-            }
-            drop(mapped);
-            buffer.unmap();
-        }
-        Ok(Picture { format, size: [width, height], words })
-    }
 }
+
+#[cfg(test)]
+mod tests;

@@ -5,7 +5,7 @@ use twinpass_maths::lanes::Mask;
 use twinpass_maths::vector::Vec4;
 use twinpass_raster::{
     Compare, Draw, Fragment, Image, Interface, Lane, Planes, Program, Rounding, Rules, State,
-    Target, Targets,
+    Target, Targets, Vertex,
 };
 use wgpu::util::DeviceExt;
 
@@ -37,13 +37,13 @@ impl Program for Flat<'_> {
         Interface { flat: 4, ..Interface::default() }
     }
 
-    fn position<F: Lane>(&self, vertex: F::Vertex) -> Vec4<F> {
-        let [x, y, z, w, ..] = F::fetch(self.0, vertex);
+    fn position<F: Lane>(&self, vertex: Vertex<F>) -> Vec4<F> {
+        let [x, y, z, w, ..] = F::fetch(self.0, vertex.index);
         [x, y, z, w].into()
     }
 
-    fn varyings<F: Lane>(&self, vertex: F::Vertex, varyings: &mut [F]) {
-        varyings.copy_from_slice(&F::fetch(self.0, vertex)[4..]);
+    fn varyings<F: Lane>(&self, vertex: Vertex<F>, varyings: &mut [F]) {
+        varyings.copy_from_slice(&F::fetch(self.0, vertex.index)[4..]);
     }
 
     fn fragment<F: Lane>(&self, fragment: &Fragment<F>, colours: &mut [Vec4<F>]) -> F::Mask {
@@ -117,7 +117,7 @@ fn draw_by(rules: Rules, vertices: &[[f32; 8]], formats: [Format; 3]) -> [Pictur
     let mut state = State::new(SIZE);
     (state.depth.compare, state.depth.write) = (Compare::Greater, true);
     let indices: Vec<_> = (0..vertices.len() as u32).collect();
-    let draw = Draw { program: Flat(vertices), indices: &indices, state };
+    let draw = Draw { program: Flat(vertices), indices: &indices, instances: 0..1, state };
     twinpass_raster::draw_plainly(
         rules,
         Targets { depth: Some(depth), colours: vec![half, narrow] },
