@@ -45,3 +45,8 @@ fn reflectance(surface: Surface, to_light: vec3f, to_eye: vec3f) -> vec3f {
     let specular = distribution(n_dot_h, alpha) * visibility(n_dot_l, n_dot_v, alpha);
     return (surface.diffuse * (1.0 / PI) * (1.0 - reflected) + reflected * specular) * n_dot_l;
 }
+
+// `radiance`, or `most` where it is more. A NaN stays one, for the `finite` check; `min` would hide it.
+fn capped(radiance: vec3f, most: f32) -> vec3f {
+    return select(radiance, vec3(most), radiance > vec3(most));
+}

@@ -1,24 +1,22 @@
-// Deferred lighting in linear HDR: a sun, and a sky that both diffuses and reflects.
-
-fn ambient(surface: Surface, ray: vec3f) -> vec3f {
-    // A rough surface sees a blurred sky, and gains less at a graze.
-    let height = reflect(ray, surface.normal).y;
-    let mirrored = mix(sky_radiance(height), sky_irradiance(height), surface.roughness);
-    let f90 = max(surface.f0, vec3(1.0 - surface.roughness));
-    let reflected = fresnel(surface.f0, f90, saturate(-dot(surface.normal, ray)));
-    return mix(surface.diffuse * sky_irradiance(surface.normal.y), mirrored, reflected);
-}
+// Deferred lighting in linear HDR: daylight, what the lights pass added up, and emission.
 
 fn shade(pixel: vec2u, ray: vec3f) -> vec3f {
     let base = textureLoad(gbuffer_base_colour, pixel, 0);
     let normal = textureLoad(gbuffer_normal, pixel, 0);
     let material = textureLoad(gbuffer_material, pixel, 0);
     let emission = textureLoad(gbuffer_emission, pixel, 0);
+    var share = 1.0;
+    if runs(SUNLIGHT_PASS) {
+        share = textureLoad(sunlight_share, pixel, 0).x;
+    }
 
     let albedo = base.rgb * base.rgb;
     let here = surface(unit(normal.xyz), albedo, material.x, material.y);
-    let sun = reflectance(here, view.sun_direction.xyz, -ray) * view.sun_colour.rgb;
-    return mix(albedo, sun + ambient(here, ray) * base.a, normal.w) + emission.rgb;
+    var reflected = daylight(here, ray, share, base.a);
+    if runs(LIGHTS_PASS) {
+        reflected += textureLoad(lights_even, pixel, 0).rgb + textureLoad(lights_odd, pixel, 0).rgb;
+    }
+    return mix(albedo, reflected, normal.w) + emission.rgb;
 }
 
 @fragment
@@ -29,6 +27,5 @@ fn fragment(@builtin(position) position: vec4f) -> Targets {
     if textureLoad(prepass_depth, pixel, 0) > 0.0 {
         radiance = shade(pixel, ray);
     }
-    // Written so that a NaN stays one, for the `finite` check to find; `min` would hide it.
-    return Targets(vec4(select(radiance, vec3(MAX_RADIANCE), radiance > vec3(MAX_RADIANCE)), OPAQUE));
+    return Targets(vec4(capped(radiance, MAX_RADIANCE), OPAQUE));
 }

@@ -1,4 +1,5 @@
-// From linear HDR to a picture: exposure, a filmic curve, then gamma.
+// From linear HDR to a picture: the blended layer over the lit image, exposure, a filmic curve,
+// then gamma.
 
 // Narkowicz's rational fit of the ACES curve.
 fn filmic(x: f32) -> f32 {
@@ -12,7 +13,13 @@ fn gamma(linear: f32) -> f32 {
 
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> Targets {
-    let exposed = textureLoad(lighting_hdr, vec2u(position.xy), 0).rgb * view.exposure;
+    let pixel = vec2u(position.xy);
+    var radiance = textureLoad(lighting_hdr, pixel, 0).rgb;
+    if runs(FORWARD_PASS) {
+        let layer = textureLoad(forward_colour, pixel, 0);
+        radiance = radiance * (1.0 - layer.a) + layer.rgb;
+    }
+    let exposed = radiance * view.exposure;
     let shown = vec3(gamma(filmic(exposed.r)), gamma(filmic(exposed.g)), gamma(filmic(exposed.b)));
     return Targets(vec4(shown, OPAQUE));
 }

@@ -5,6 +5,7 @@ use twinpass_maths::lanes::Real;
 use twinpass_maths::portable::mix;
 use twinpass_maths::vector::Vec3;
 
+use crate::componentwise;
 use crate::direction::unit;
 
 #[derive(Clone, Copy)]
@@ -70,6 +71,12 @@ pub(crate) fn reflectance<F: Real>(
     let reflected = fresnel(surface.f0, white, to_eye.dot(halfway).saturate());
     let specular = distribution(n_dot_h, alpha) * visibility(n_dot_l, n_dot_v, alpha);
     (surface.diffuse * F::splat(1.0 / PI) * (white - reflected) + reflected * specular) * n_dot_l
+}
+
+/// `radiance`, or `most` where it is more. In this order a NaN stays one, for the `finite` check.
+#[inline(always)]
+pub(crate) fn capped<F: Real>(radiance: Vec3<F>, most: F) -> Vec3<F> {
+    componentwise!(radiance, |part| most.min(part))
 }
 
 #[cfg(test)]

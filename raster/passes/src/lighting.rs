@@ -1,54 +1,69 @@
-//! Deferred lighting in linear HDR: a sun, and a sky that both diffuses and reflects.
+//! Deferred lighting in linear HDR: daylight, what the lights pass added up, and emission.
 
+use twinpass_frame::Frame;
 use twinpass_frame::constants::{MAX_RADIANCE, OPAQUE};
+use twinpass_frame::passes::{
+    BASE_COLOUR, DEPTH, EMISSION, EVEN_LIGHTS, MATERIAL, NORMAL, ODD_LIGHTS, Pass, SUNLIGHT,
+};
 use twinpass_frame::uniforms::View;
 use twinpass_maths::lanes::Mask;
-use twinpass_maths::portable::mix;
 use twinpass_maths::vector::{Vec3, Vec4, transform3, vec3};
-use twinpass_raster::{Fragment, Image, Lane};
+use twinpass_raster::{Draw, Fragment, Image, Lane};
 
-use crate::brdf::{Surface, fresnel, reflectance, surface};
+use crate::Inputs;
+use crate::brdf::{capped, surface};
+use crate::daylight::daylight;
 use crate::direction::unit;
-use crate::sky::{background, sky_irradiance, sky_radiance, xyz};
-use crate::{componentwise, screen};
+use crate::screen::{self, Screen};
+use crate::sky::background;
+
+pub(crate) fn draws<'a>(
+    pass: &Pass,
+    frame: &'a Frame,
+    inputs: &Inputs<'a>,
+) -> Vec<Draw<'a, Screen<Lighting<'a>>>> {
+    screen::panes(pass, frame, |view| Lighting {
+        view,
+        depth: inputs.image(DEPTH),
+        base_colour: inputs.image(BASE_COLOUR),
+        normal: inputs.image(NORMAL),
+        material: inputs.image(MATERIAL),
+        emission: inputs.image(EMISSION),
+        sunlight: inputs.optional(SUNLIGHT),
+        lights: inputs.optional(EVEN_LIGHTS).zip(inputs.optional(ODD_LIGHTS)),
+    })
+}
 
 pub(crate) struct Lighting<'a> {
-    pub view: &'a View,
-    pub depth: &'a Image,
-    pub base_colour: &'a Image,
-    pub normal: &'a Image,
-    pub material: &'a Image,
-    pub emission: &'a Image,
+    view: &'a View,
+    depth: &'a Image,
+    base_colour: &'a Image,
+    normal: &'a Image,
+    material: &'a Image,
+    emission: &'a Image,
+    sunlight: Option<&'a Image>,
+    lights: Option<(&'a Image, &'a Image)>,
 }
 
 impl Lighting<'_> {
-    #[inline(always)]
-    fn ambient<F: Lane>(&self, surface: Surface<F>, ray: Vec3<F>) -> Vec3<F> {
-        // A rough surface sees a blurred sky, and gains less at a graze.
-        let (view, height) = (self.view, ray.reflect(surface.normal).y);
-        let mirrored =
-            sky_radiance(view, height).mix(sky_irradiance(view, height), surface.roughness);
-        let f90 = componentwise!(surface.f0, |part| part.max(F::splat(1.0) - surface.roughness));
-        let reflected = fresnel(surface.f0, f90, (-surface.normal.dot(ray)).saturate());
-        let diffused = surface.diffuse * sky_irradiance(view, surface.normal.y);
-        vec3(
-            mix(diffused.x, mirrored.x, reflected.x),
-            mix(diffused.y, mirrored.y, reflected.y),
-            mix(diffused.z, mirrored.z, reflected.z),
-        )
-    }
-
     #[inline(always)]
     fn shade<F: Lane>(&self, pixel: F::Pixel, ray: Vec3<F>) -> Vec3<F> {
         let base = F::texel(self.base_colour, pixel);
         let normal = F::texel(self.normal, pixel);
         let material = F::texel(self.material, pixel);
         let emission = F::texel(self.emission, pixel);
+        let mut share = F::splat(1.0);
+        if let Some(sunlight) = self.sunlight {
+            share = F::texel(sunlight, pixel).x;
+        }
 
-        let (view, albedo) = (self.view, base.xyz() * base.xyz());
+        let albedo = base.xyz() * base.xyz();
         let here = surface(unit(normal.xyz()), albedo, material.x, material.y);
-        let sun = reflectance(here, xyz(view.sun_direction), -ray) * xyz(view.sun_colour);
-        albedo.mix(sun + self.ambient(here, ray) * base.w, normal.w) + emission.xyz()
+        let mut reflected = daylight(self.view, here, ray, share, base.w);
+        if let Some((even, odd)) = self.lights {
+            reflected = reflected + (F::texel(even, pixel).xyz() + F::texel(odd, pixel).xyz());
+        }
+        albedo.mix(reflected, normal.w) + emission.xyz()
     }
 }
 
@@ -62,7 +77,6 @@ impl screen::Shader for Lighting<'_> {
         if drawn.any() {
             radiance = Vec3::select(drawn, self.shade(pixel, ray), radiance);
         }
-        // In this order a NaN stays one, for the `finite` check to find.
-        componentwise!(radiance, |part| F::splat(MAX_RADIANCE).min(part)).extend(F::splat(OPAQUE))
+        capped(radiance, F::splat(MAX_RADIANCE)).extend(F::splat(OPAQUE))
     }
 }

@@ -1,17 +1,31 @@
-//! From linear HDR to a picture: exposure, a filmic curve, then gamma.
+//! From linear HDR to a picture: the blended layer over the lit image, exposure, a filmic curve,
+//! then gamma.
 
+use twinpass_frame::Frame;
 use twinpass_frame::constants::{OPAQUE, SRGB_KNEE};
+use twinpass_frame::passes::{BLENDED, HDR, Pass};
 use twinpass_frame::uniforms::View;
 use twinpass_maths::lanes::Real;
 use twinpass_maths::portable::pow;
 use twinpass_maths::vector::Vec4;
-use twinpass_raster::{Fragment, Image, Lane};
+use twinpass_raster::{Draw, Fragment, Image, Lane};
 
-use crate::{componentwise, screen};
+use crate::screen::{self, Screen};
+use crate::{Inputs, componentwise};
+
+pub(crate) fn draws<'a>(
+    pass: &Pass,
+    frame: &'a Frame,
+    inputs: &Inputs<'a>,
+) -> Vec<Draw<'a, Screen<Tonemap<'a>>>> {
+    let (hdr, blended) = (inputs.image(HDR), inputs.optional(BLENDED));
+    screen::whole(pass, frame, |view| Tonemap { view, hdr, blended })
+}
 
 pub(crate) struct Tonemap<'a> {
-    pub view: &'a View,
-    pub hdr: &'a Image,
+    view: &'a View,
+    hdr: &'a Image,
+    blended: Option<&'a Image>,
 }
 
 /// Narkowicz's rational fit of the ACES curve.
@@ -30,8 +44,13 @@ fn gamma<F: Real>(linear: F) -> F {
 
 impl screen::Shader for Tonemap<'_> {
     #[inline(always)]
-    fn fragment<F: Lane>(&self, fragment: &Fragment<F>) -> Vec4<F> {
-        let exposed = F::texel(self.hdr, fragment.pixel).xyz() * F::splat(self.view.exposure);
+    fn fragment<F: Lane>(&self, &Fragment { pixel, .. }: &Fragment<F>) -> Vec4<F> {
+        let mut radiance = F::texel(self.hdr, pixel).xyz();
+        if let Some(blended) = self.blended {
+            let layer = F::texel(blended, pixel);
+            radiance = radiance * (F::splat(1.0) - layer.w) + layer.xyz();
+        }
+        let exposed = radiance * F::splat(self.view.exposure);
         componentwise!(exposed, |part| gamma(filmic(part))).extend(F::splat(OPAQUE))
     }
 }

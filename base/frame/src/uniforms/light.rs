@@ -1,8 +1,8 @@
 //! What the shaders see of a point, spot or directional light.
 
 crate::constants::constants! {
-    /// The square of a bulb's radius, 1 cm. A light grows no brighter inside it.
-    BULB_M2 = 1e-4;
+    /// The falloff 1 cm from a light, which grows no brighter nearer than that.
+    MAX_FALLOFF = 1e4;
 }
 
 uniforms! {
