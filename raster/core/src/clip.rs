@@ -1,6 +1,6 @@
 //! Clipping against the view volume, with no guard band.
 
-use twinpass_maths::lanes::{Packed, Real, each};
+use twinpass_maths::lanes::{Packed, Real, Word, each};
 use twinpass_maths::vector::Vec4;
 
 use crate::program::corners;
@@ -63,8 +63,13 @@ pub(crate) fn distances<F: Real>(Vec4 { x, y, z, w }: Vec4<F>) -> [F; 6] {
 
 /// Runs the whole vertex shader on one triangle. Every corner gets the first's flat varyings.
 #[inline(always)]
-pub(crate) fn triangle<F: Packed>(program: &impl Program, indices: [u32; 3]) -> [Vertex; 3] {
-    let (interface, vertex) = (program.interface(), F::load(&each::<_, 16>(|it| indices[it % 3])));
+pub(crate) fn triangle<F: Packed>(
+    program: &impl Program,
+    indices: [u32; 3],
+    instance: u32,
+) -> [Vertex; 3] {
+    let (interface, index) = (program.interface(), F::load(&each::<_, 16>(|it| indices[it % 3])));
+    let vertex = crate::Vertex { index, instance: F::Word::splat(instance) };
     let position = program.position::<F>(vertex).map(
         #[inline(always)]
         |part| corners(part),

@@ -10,9 +10,12 @@
 
 pub mod batched;
 mod clip;
+mod compute;
 pub mod convert;
+mod field;
 mod image;
 mod interpolate;
+mod lane;
 mod merge;
 mod plain;
 mod program;
@@ -23,9 +26,13 @@ mod texture;
 mod tiled;
 mod window;
 
+use std::ops::Range;
+
+pub use field::Field;
 pub use image::{Image, MAX_SIZE};
+pub use lane::{Index, Lane};
 pub use merge::{Blend, BlendFactor, BlendOperation, ColourState};
-pub use program::{Fragment, Interface, Lane, MAX_COLOURS, MAX_VARYINGS, Program};
+pub use program::{Compute, Fragment, Interface, MAX_COLOURS, MAX_VARYINGS, Program, Vertex};
 pub use rules::{Planes, Rounding, Rules};
 pub use state::{Compare, Cull, DepthBias, DepthState, Rect, State, Viewport, Winding};
 pub use stencil::{Stencil, StencilFace, StencilOperation};
@@ -39,8 +46,19 @@ pub struct Draw<'a, P> {
     pub program: P,
     /// Three vertex indices for each triangle.
     pub indices: &'a [u32],
+    /// The triangles are drawn for each of these in turn.
+    pub instances: Range<u32>,
     /// The fixed functions.
     pub state: State,
+}
+
+/// A run of a compute shader.
+#[derive(Clone, Debug)]
+pub struct Dispatch<C> {
+    /// The shader, with whatever it reads.
+    pub program: C,
+    /// The elements that it writes, one for each invocation.
+    pub elements: Range<u32>,
 }
 
 /// An image that a pass draws into.
@@ -89,6 +107,14 @@ impl Rasterizer {
             (simd, Some(size)) => self.memory.draw(simd, self.rules, size, targets, draws),
         }
     }
+
+    /// Runs one compute pass. Elements that no dispatch writes become zeros.
+    ///
+    /// # Panics
+    /// If the dispatches' elements overlap, aren't in order, or lie beyond a buffer.
+    pub fn compute<C: Compute>(&self, buffers: [&mut [[f32; 4]]; 3], dispatches: &[Dispatch<C>]) {
+        compute::run(self.simd, buffers, dispatches);
+    }
 }
 
 /// [`Rasterizer::draw`] by the plain path, for a program that isn't worth compiling for vectors.
@@ -116,14 +142,14 @@ fn validate<P: Program>(targets: &Targets, draws: &[Draw<P>]) -> Option<[u32; 2]
     Some(size)
 }
 
-/// Evaluates an expression in a function of its own, with the instruction set of the lane type.
+/// Evaluates an expression in a function of its own, with the instruction set of a [`Lane`] type.
 /// Without these seams a kernel becomes one function so large that it takes minutes to compile.
+#[macro_export]
 macro_rules! outlined {
     ($lanes:ty, $body:expr) => {
-        <$lanes as twinpass_maths::lanes::Packed>::outlined(
+        <<$lanes as $crate::Lane>::Stored as ::twinpass_maths::lanes::Packed>::outlined(
             #[inline(always)]
             || $body,
         )
     };
 }
-use outlined;

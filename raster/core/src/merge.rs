@@ -65,6 +65,22 @@ pub enum BlendOperation {
 }
 
 impl ColourState {
+    /// Adds the fragment to what the target holds.
+    pub const ADD: Self = Self::adding(BlendFactor::One);
+    /// Adds a premultiplied fragment to what its alpha lets through.
+    pub const OVER: Self = Self::adding(BlendFactor::OneMinusSourceAlpha);
+
+    const fn adding(destination: BlendFactor) -> Self {
+        let blend = Blend { source: BlendFactor::One, destination, operation: BlendOperation::Add };
+        Self { blend: Some([blend; 2]), constant: [0.0; 4], write: [true; 4] }
+    }
+
+    /// Whether any channel changes.
+    #[inline(always)]
+    pub(crate) fn writes(&self) -> bool {
+        self.write != [false; 4]
+    }
+
     /// Whether the new texel depends on the old one.
     #[inline(always)]
     pub(crate) fn reads_target(&self) -> bool {

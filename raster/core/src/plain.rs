@@ -25,8 +25,9 @@ pub(crate) fn draw<P: Program>(
     let mut polygon = Polygon::default();
     for draw in draws {
         let scissor = draw.state.scissor.within(size);
-        for &indices in draw.indices.as_chunks().0 {
-            let corners = clip::triangle::<Quad>(&draw.program, indices);
+        let triangles = |instance| draw.indices.as_chunks().0.iter().map(move |&it| (instance, it));
+        for (instance, indices) in draw.instances.clone().flat_map(triangles) {
+            let corners = clip::triangle::<Quad>(&draw.program, indices, instance);
             polygon.clip(&corners, draw.program.interface().into(), &draw.state.viewport);
             for corners in polygon.fan() {
                 if let Some(triangle) = Triangle::new(rules, draw, &polygon, corners) {

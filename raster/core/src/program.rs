@@ -1,11 +1,9 @@
-//! Shaders: pure functions of a vertex or a pixel, written once over a lane type.
+//! Shaders: pure functions of a vertex, a pixel or an invocation, written once over a lane type.
 
-use twinpass_maths::lanes::{Packed, Real, Word, each};
-use twinpass_maths::sampling::Sampler;
-use twinpass_maths::vector::{Vec2, Vec4};
+use twinpass_maths::lanes::{Packed, each};
+use twinpass_maths::vector::Vec4;
 
-use crate::image::Quads;
-use crate::{Image, Texture};
+use crate::{Index, Lane};
 
 /// The most scalars that a vertex can hand to a fragment: sixteen vectors.
 pub const MAX_VARYINGS: usize = 64;
@@ -21,14 +19,21 @@ pub trait Program: Sync {
     fn interface(&self) -> Interface;
 
     /// The clip-space position.
-    fn position<F: Lane>(&self, vertex: F::Vertex) -> Vec4<F>;
+    fn position<F: Lane>(&self, vertex: Vertex<F>) -> Vec4<F>;
 
     /// Writes the perspective varyings, then the flat ones.
     #[inline(always)]
-    fn varyings<F: Lane>(&self, _vertex: F::Vertex, _varyings: &mut [F]) {}
+    fn varyings<F: Lane>(&self, _vertex: Vertex<F>, _varyings: &mut [F]) {}
 
     /// Writes one colour for each target, and says which lanes are kept.
     fn fragment<F: Lane>(&self, fragment: &Fragment<F>, colours: &mut [Vec4<F>]) -> F::Mask;
+}
+
+/// A compute shader that writes one element of each of three buffers. Its method must be
+/// `#[inline(always)]`.
+pub trait Compute: Sync {
+    /// The elements of this invocation, counted from zero in its dispatch.
+    fn compute<F: Lane>(&self, invocation: Index<F>) -> [Vec4<F>; 3];
 }
 
 /// What the rasterizer must know of a [`Program`].
@@ -50,6 +55,15 @@ impl Interface {
     }
 }
 
+/// The input of a vertex shader. Lanes may belong to different instances.
+#[derive(Clone, Copy)]
+pub struct Vertex<F: Lane> {
+    /// WGSL's `@builtin(vertex_index)`.
+    pub index: Index<F>,
+    /// WGSL's `@builtin(instance_index)`.
+    pub instance: Index<F>,
+}
+
 /// The input of a fragment shader.
 pub struct Fragment<'a, F: Lane> {
     /// WGSL's `@builtin(position)`: the pixel's centre, its depth, and `1/w`.
@@ -60,66 +74,6 @@ pub struct Fragment<'a, F: Lane> {
     pub varyings: &'a [F],
     /// Where [`Lane::texel`] reads.
     pub pixel: F::Pixel,
-}
-
-/// What a shader can do besides arithmetic. Every [`Packed`] type can, and so can an interval.
-pub trait Lane: Real {
-    /// A vertex index in each lane.
-    type Vertex: Copy;
-    /// A pixel in each lane.
-    type Pixel: Copy;
-
-    /// The vertex's record in a buffer of `N` floats for each; zeros past the end.
-    fn fetch<const N: usize>(buffer: &[[f32; N]], vertex: Self::Vertex) -> [Self; N];
-    /// WGSL's `textureLoad` at the fragment's own pixel, from an image of the targets' size.
-    fn texel(image: &Image, pixel: Self::Pixel) -> Vec4<Self>;
-    /// WGSL's `textureSample`, on the first layer.
-    fn sample(texture: &Texture, sampler: Sampler, uv: Vec2<Self>) -> Vec4<Self>;
-    /// WGSL's `dpdxFine` and `dpdyFine`.
-    fn derivatives(self) -> [Self; 2];
-    /// An integer on its way to a flat varying or an integer target. No arithmetic applies to it.
-    fn uint(value: u32) -> Self;
-}
-
-impl<F: Packed> Lane for F {
-    type Vertex = F::Word;
-    type Pixel = Quads;
-
-    #[inline(always)]
-    fn fetch<const N: usize>(buffer: &[[f32; N]], vertex: F::Word) -> [F; N] {
-        let words: &[u32] = bytemuck::cast_slice(buffer.as_flattened());
-        // An index far past the end would wrap round once multiplied, so it stops at the end.
-        let end = F::Word::splat(buffer.len() as u32);
-        let start = F::Word::select(vertex.lt(F::Word::splat(0)), end, vertex.min(end)) * N as u32;
-        let mut record = [F::splat(0.0); N];
-        for (part, floats) in record.chunks_mut(4).enumerate() {
-            let four = F::gather4(words, start + 4 * part as u32);
-            for (float, word) in floats.iter_mut().zip(four) {
-                *float = F::from_bits(word);
-            }
-        }
-        record
-    }
-
-    #[inline(always)]
-    fn texel(image: &Image, pixel: Quads) -> Vec4<F> {
-        image.load(pixel)
-    }
-
-    #[inline(always)]
-    fn sample(texture: &Texture, sampler: Sampler, uv: Vec2<F>) -> Vec4<F> {
-        texture.sample(sampler, uv, F::Word::splat(0), None)
-    }
-
-    #[inline(always)]
-    fn derivatives(self) -> [F; 2] {
-        [self.dpdx(), self.dpdy()]
-    }
-
-    #[inline(always)]
-    fn uint(value: u32) -> F {
-        F::from_bits(F::Word::splat(value))
-    }
 }
 
 /// The first three lanes, which hold a triangle's corners.

@@ -57,9 +57,11 @@ impl<'a> Texture<'a> {
         self.size.map(|side| (side >> level).max(1))
     }
 
-    /// The words of one texel of the first layer, padded with zeros.
-    pub fn texel(&self, [x, y]: [u32; 2], level: u32) -> [u32; 4] {
-        let index = self.starts[level as usize] + y * self.level_size(level)[0] + x;
+    /// The words of one texel, padded with zeros. `layer` is clamped to those that there are.
+    pub fn texel(&self, [x, y]: [u32; 2], layer: u32, level: u32) -> [u32; 4] {
+        let [width, height] = self.level_size(level);
+        let row = layer.min(self.layers - 1) * height + y;
+        let index = self.starts[level as usize] + row * width + x;
         let words = &self.words[index as usize * self.format.words()..][..self.format.words()];
         std::array::from_fn(|word| words.get(word).copied().unwrap_or(0))
     }

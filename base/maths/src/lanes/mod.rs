@@ -213,6 +213,14 @@ pub trait Packed: Exact + Send + Sync + 'static {
     /// Runs `work`, an `#[inline(always)]` closure, in a function of its own that keeps this
     /// type's instruction set. It stops a large routine from being copied into each caller.
     fn outlined<R>(work: impl FnOnce() -> R) -> R;
+
+    /// The first lane.
+    #[inline(always)]
+    fn first(value: Self::Word) -> u32 {
+        let mut words = [0; 16];
+        Self::store(value, &mut words);
+        words[0]
+    }
 }
 
 /// Sixteen lanes in vector registers: a 4×4 block of pixels, or sixteen triangles.

@@ -1,6 +1,6 @@
 //! The fast pipeline: sixteen lanes wide, and sorted into tiles that threads own outright.
 //!
-//! 1. [`geometry`] takes a chunk of one draw's triangles, positions, clips and [`cull`]s them,
+//! 1. [`geometry`] takes a [`piece`] of one draw, positions, clips and [`cull`]s its triangles,
 //!    and sorts the survivors into [`bins`].
 //! 2. Each [`tile`] then takes its bins in the order of their chunks, which is draw order at any
 //!    thread count. For sixteen triangles at a time it does their [`setup`], finds and depth-tests
@@ -10,6 +10,7 @@ pub(crate) mod bins;
 pub(crate) mod cover;
 pub(crate) mod cull;
 mod geometry;
+mod piece;
 pub(crate) mod setup;
 mod shade;
 mod tile;
@@ -67,17 +68,15 @@ impl Memory {
         self.queues.resize_with(across * down, Vec::new);
         self.workers.resize_with(rayon::current_num_threads(), Worker::default);
 
-        let mut pieces = draws.iter().enumerate().flat_map(|(index, draw)| {
-            draw.indices.as_chunks().0.chunks(CHUNK_TRIANGLES).map(move |piece| (index, piece))
-        });
+        let mut pieces = piece::pieces(draws);
         loop {
             let wave: Vec<_> = pieces.by_ref().take(WAVE_CHUNKS).collect();
             self.chunks.resize_with(self.chunks.len().max(wave.len()), Default::default);
             let chunks = &mut self.chunks[..wave.len()];
             let jobs = chunks.iter_mut().zip(&wave);
-            share(&mut self.workers, jobs, |worker, (chunk, &(draw, triangles))| {
+            share(&mut self.workers, jobs, |worker, (chunk, &piece)| {
                 let scratch = &mut worker.geometry;
-                simd.dispatch(geometry::Job { pass, draw, triangles, chunk, scratch });
+                simd.dispatch(geometry::Job { pass, piece, chunk, scratch });
             });
 
             self.queues.iter_mut().for_each(Vec::clear);

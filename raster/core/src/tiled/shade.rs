@@ -1,24 +1,29 @@
 //! Shading, four quads to a vector, whichever of sixteen triangles each belongs to.
 
+use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Mask, Packed, Wide, Word, each};
 use twinpass_maths::vector::{Vec4, vec4};
 
 use super::bins::Triangles;
 use super::cover::quad;
 use super::geometry::Chunk;
+use super::piece::Piece;
 use super::setup::{Planes, Row, Setup};
-use super::tile::{Surface, Tile};
+use super::tile::Tile;
 use super::{LANES, inlined};
 use crate::image::{self, PLANE_WORDS, Quads};
 use crate::interpolate::{self, Basis};
-use crate::{Draw, Fragment, MAX_COLOURS, MAX_VARYINGS, Program, Rules, State, convert, outlined};
+use crate::{
+    ColourState, Draw, Fragment, MAX_COLOURS, MAX_VARYINGS, Program, Rules, State, convert,
+    outlined,
+};
 
 /// Sixteen triangles that have been covered.
 pub(super) struct Batch<'a, F: Packed, P> {
     pub draw: &'a Draw<'a, P>,
     pub chunk: &'a Chunk,
-    /// The triangles that the chunk was made from.
-    pub indices: &'a [[u32; 3]],
+    /// What the chunk was made from.
+    pub piece: &'a Piece<'a>,
     pub triangles: Triangles<F>,
     pub setup: &'a Setup,
     /// Whether depth is still to be tested and stored.
@@ -58,7 +63,9 @@ impl<F: Wide> Shader<F> {
         let dead = quads[count - 1] & !(15 << quad::LIVE);
         quads[count..][..3].fill(dead);
 
-        outlined!(F, self.run_vertex_shader(batch));
+        if interface.varyings() > 0 {
+            outlined!(F, self.run_vertex_shader(batch));
+        }
         let inverse_w = self.set_up_planes(batch.chunk, batch.triangles, interface.perspective);
         let front_facing = Row::of::<F>(batch.triangles.front_facing);
         let targets = tile.colours.len();
@@ -96,6 +103,9 @@ impl<F: Wide> Shader<F> {
             let covered = (packed.shr_each(lane + quad::LIVE) & 1).eq(F::Word::splat(1));
             let live = F::bitmask(covered & (kept | F::Mask::splat(!interface.discards)));
 
+            if live == 0 {
+                continue;
+            }
             if ordered {
                 self.merge(state, batch.late_depth.then_some(depth), live, offsets, tile);
             } else {
@@ -110,9 +120,11 @@ impl<F: Wide> Shader<F> {
         for (varyings, vertex) in self.corners.iter_mut().zip(batch.triangles.corners) {
             let (varyings, zero) = (&mut varyings[..count], F::Word::splat(0));
             let clipped = !vertex.lt(F::Word::splat(chunk.first_clipped));
-            let index =
-                chunk.numbering.index::<F>(batch.indices, F::Word::select(clipped, zero, vertex));
-            batch.draw.program.varyings(index, varyings);
+            let unclipped = F::Word::select(clipped, zero, vertex);
+            batch
+                .draw
+                .program
+                .varyings(chunk.numbering.vertex::<F>(batch.piece, unclipped), varyings);
             if clipped.any() {
                 let start = (vertex - chunk.first_clipped).max(zero) * count as u32;
                 for (offset, varying) in (0..).zip(varyings) {
@@ -169,20 +181,41 @@ impl<F: Wide> Shader<F> {
                     live &= F::bitmask(state.depth.compare.test(depth, stored));
                     F::store_quads(depth.to_bits(), live, surface.planes, &offsets);
                 }
-                let targets = tile.colours.iter_mut().zip(&state.colours);
-                for ((surface, state), colour) in targets.zip(&self.colours) {
-                    let stored = image::load_texels::<F>(surface.planes, &offsets);
-                    let texels = state.merge(surface.format, self.rules, *colour, stored);
-                    store::<F>(surface, texels, live, &offsets);
+                let targets = tile.colours.iter_mut().zip(&state.colours).zip(&self.colours);
+                for ((surface, state), &colour) in targets.filter(|((_, it), _)| it.writes()) {
+                    let pixels = Pixels { rules: self.rules, colour, live, offsets };
+                    // The same code three times: with its state known, it sheds its branches.
+                    match surface.format {
+                        format @ Format::Rgba16Float if *state == ColourState::ADD => {
+                            pixels.merge(&ColourState::ADD, format, surface.planes);
+                        }
+                        format @ Format::Rgba16Float if *state == ColourState::OVER => {
+                            pixels.merge(&ColourState::OVER, format, surface.planes);
+                        }
+                        format => pixels.merge(state, format, surface.planes),
+                    }
                 }
             }
         });
     }
 }
 
-#[inline(always)]
-fn store<F: Wide>(surface: &mut Surface, texels: [F::Word; 4], live: u32, offsets: &[u32; 4]) {
-    for (plane, words) in surface.planes.chunks_exact_mut(PLANE_WORDS).zip(texels) {
-        F::store_quads(words, live, plane, offsets);
+/// Four quads on their way to one target.
+struct Pixels<F> {
+    rules: Rules,
+    colour: Vec4<F>,
+    live: u32,
+    offsets: [u32; 4],
+}
+
+impl<F: Wide> Pixels<F> {
+    #[inline(always)]
+    fn merge(self, state: &ColourState, format: Format, planes: &mut [u32]) {
+        let planes = &mut planes[..format.words() * PLANE_WORDS];
+        let stored = image::load_texels::<F>(planes, &self.offsets);
+        let texels = state.merge(format, self.rules, self.colour, stored);
+        for (plane, words) in planes.chunks_exact_mut(PLANE_WORDS).zip(texels) {
+            F::store_quads(words, self.live, plane, &self.offsets);
+        }
     }
 }

@@ -7,6 +7,7 @@ use super::Pass;
 use super::bins::Bin;
 use super::cover::{self, Coverage};
 use super::geometry::Chunk;
+use super::piece::Piece;
 use super::shade::{Batch, Shader};
 use crate::image::{self, PLANE_WORDS, TILE};
 use crate::{Compare, Program, Target, Targets, outlined};
@@ -49,8 +50,8 @@ pub(super) fn split<'a>(
 
 pub(super) struct Job<'a, P> {
     pub pass: &'a Pass<'a, P>,
-    /// The draw and the triangles that each chunk was made from.
-    pub wave: &'a [(usize, &'a [[u32; 3]])],
+    /// What each chunk was made from.
+    pub wave: &'a [Piece<'a>],
     pub chunks: &'a [Chunk],
     pub bins: &'a [Bin],
     pub tile: Tile<'a>,
@@ -72,8 +73,8 @@ impl<P: Program> Kernel for Job<'_, P> {
         let mut shader = Shader::<F>::new(pass.rules);
 
         for bin in bins {
-            let (chunk, (draw, indices)) = (&chunks[bin.chunk], wave[bin.chunk]);
-            let draw = &pass.draws[draw];
+            let (chunk, piece) = (&chunks[bin.chunk], &wave[bin.chunk]);
+            let draw = &pass.draws[piece.draw];
             let (depth, discards) = (draw.state.depth, draw.program.interface().discards);
             let bounds = image::part_of_tile(draw.state.scissor.within(pass.size), origin);
 
@@ -100,7 +101,7 @@ impl<P: Program> Kernel for Job<'_, P> {
                 let quads = coverage.run::<F>(&chunk.binned, range.clone(), depth, scratch);
                 if quads > 0 {
                     let (triangles, setup) = (chunk.binned.bins.load::<F>(range), &scratch.setup);
-                    let batch = Batch { draw, chunk, indices, triangles, setup, late_depth };
+                    let batch = Batch { draw, chunk, piece, triangles, setup, late_depth };
                     outlined!(F, shader.shade(&batch, &mut scratch.quads[..quads + 16], &mut tile));
                 }
             }

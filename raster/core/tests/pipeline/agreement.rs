@@ -79,7 +79,7 @@ fn mesh(size: [u32; 2]) -> impl Strategy<Value = Mesh> {
             let vertices =
                 triangles.as_flattened().iter().flat_map(|&it| vec![it; stride as usize]);
             let indices = (0..3 * triangles.len() as u32).map(|index| index * stride).collect();
-            Mesh { vertices: vertices.collect(), indices, state, cut_below }
+            Mesh { vertices: vertices.collect(), indices, instances: None, state, cut_below }
         })
 }
 

@@ -2,8 +2,11 @@
 
 mod agreement;
 mod batched;
+mod buffers;
 mod coverage;
 mod formats;
 mod fragments;
+mod images;
+mod instances;
 mod support;
 mod textures;

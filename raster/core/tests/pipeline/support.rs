@@ -1,11 +1,14 @@
 //! One program that can stand for any, and a way to run it on every path.
 
+use std::ops::Range;
+
 use proptest::test_runner::{Config, RngSeed};
 use twinpass_maths::format::Format;
 use twinpass_maths::lanes::Simd;
 use twinpass_maths::vector::{Vec4, vec4};
 use twinpass_raster::{
-    Draw, Fragment, Image, Interface, Lane, Program, Rasterizer, Rules, State, Target, Targets,
+    Draw, Field, Fragment, Image, Interface, Lane, Program, Rasterizer, Rules, State, Target,
+    Targets,
 };
 
 pub fn seeded(cases: u32) -> Config {
@@ -15,9 +18,13 @@ pub fn seeded(cases: u32) -> Config {
 /// A clip position, a colour that is interpolated, and a number that is not.
 pub type Vertex = [f32; 9];
 
+/// What an instance adds to each clip position and to each flat number.
+pub type Instance = [f32; 5];
+
 /// Writes the colour; its derivatives, the flat number and the facing; and the position.
 pub struct Painter<'a> {
     vertices: &'a [Vertex],
+    instances: &'a [Instance],
     cut_below: Option<f32>,
 }
 
@@ -27,14 +34,22 @@ impl Program for Painter<'_> {
     }
 
     #[inline(always)]
-    fn position<F: Lane>(&self, vertex: F::Vertex) -> Vec4<F> {
-        let [x, y, z, w, ..] = F::fetch(self.vertices, vertex);
-        vec4(x, y, z, w)
+    fn position<F: Lane>(&self, vertex: twinpass_raster::Vertex<F>) -> Vec4<F> {
+        let [x, y, z, w, ..] = F::fetch(self.vertices, vertex.index);
+        if self.instances.is_empty() {
+            return vec4(x, y, z, w);
+        }
+        let shift = Field::<4>::whole(self.instances).broadcast::<F::Stored>(vertex.instance);
+        vec4(x, y, z, w) + Vec4::from(F::floats(shift))
     }
 
     #[inline(always)]
-    fn varyings<F: Lane>(&self, vertex: F::Vertex, varyings: &mut [F]) {
-        varyings.copy_from_slice(&F::fetch(self.vertices, vertex)[4..]);
+    fn varyings<F: Lane>(&self, vertex: twinpass_raster::Vertex<F>, varyings: &mut [F]) {
+        varyings.copy_from_slice(&F::fetch(self.vertices, vertex.index)[4..]);
+        if !self.instances.is_empty() {
+            let number = Field::new(self.instances, 16).broadcast::<F::Stored>(vertex.instance);
+            varyings[4] = varyings[4] + F::floats::<1>(number)[0];
+        }
     }
 
     #[inline(always)]
@@ -53,6 +68,8 @@ impl Program for Painter<'_> {
 pub struct Mesh {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
+    /// The buffer, and those of it that are drawn. If there is none, one is drawn where it is.
+    pub instances: Option<(Vec<Instance>, Range<u32>)>,
     pub state: State,
     pub cut_below: Option<f32>,
 }
@@ -72,7 +89,13 @@ impl Pass {
     pub fn new(size: [u32; 2], vertices: impl IntoIterator<Item = Vertex>) -> Self {
         let vertices = Vec::from_iter(vertices);
         let indices = (0..vertices.len() as u32).collect();
-        let meshes = vec![Mesh { vertices, indices, state: State::new(size), cut_below: None }];
+        let meshes = vec![Mesh {
+            vertices,
+            indices,
+            instances: None,
+            state: State::new(size),
+            cut_below: None,
+        }];
         Self {
             size,
             rules: Rules::default(),
@@ -100,11 +123,13 @@ impl Pass {
                 .map(|image| Target { image, clear: Some([0; 4]) })
                 .collect(),
         };
-        let draws = self.meshes.iter().map(|Mesh { vertices, indices, state, cut_below }| Draw {
-            program: Painter { vertices, cut_below: *cut_below },
-            indices,
-            state: *state,
-        });
+        let draws =
+            self.meshes.iter().map(|Mesh { vertices, indices, instances, state, cut_below }| {
+                let (instances, drawn) =
+                    instances.as_ref().map_or((&[][..], 0..1), |(all, drawn)| (all, drawn.clone()));
+                let program = Painter { vertices, instances, cut_below: *cut_below };
+                Draw { program, indices, instances: drawn, state: *state }
+            });
         Rasterizer::new(simd, self.rules).draw(targets, &draws.collect::<Vec<_>>());
         colours.into_iter().chain(depth).collect()
     }

@@ -3,15 +3,16 @@
 //! An image is a grid of tiles. A tile has one plane for each word of a texel. A plane is a grid of
 //! 4×4 blocks, each one cache line, and a block is four 2×2 quads. All are in reading order.
 
+mod load;
+mod rows;
+
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
-use rayon::prelude::*;
 use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Packed, Word};
-use twinpass_maths::vector::Vec4;
 
-use crate::{Rect, convert, outlined};
+use crate::Rect;
 
 /// The greatest width or height of an image or a viewport.
 pub const MAX_SIZE: u32 = 8192;
@@ -53,42 +54,6 @@ impl Image {
         Self { format, size, blocks: bytemuck::zeroed_vec(words / 16) }
     }
 
-    /// An image of these texels, given in reading order.
-    ///
-    /// # Panics
-    /// If there aren't [`Format::words`] words for each pixel.
-    pub fn from_rows(format: Format, size: [u32; 2], rows: &[u32]) -> Self {
-        let mut image = Self::new(format, size);
-        let (words, [width, height]) = (format.words(), size);
-        assert_eq!(rows.len(), words * width as usize * height as usize);
-        for (y, row) in (0..).zip(rows.chunks_exact(words * width as usize)) {
-            for (x, texel) in (0..).zip(row.chunks_exact(words)) {
-                let (tile, offset) = image.locate([x, y]);
-                let tile = image.tile_mut(tile);
-                for (plane, &word) in texel.iter().enumerate() {
-                    tile[plane * PLANE_WORDS + offset] = word;
-                }
-            }
-        }
-        image
-    }
-
-    /// The texels in reading order, [`Format::words`] words for each.
-    pub fn to_rows(&self) -> Vec<u32> {
-        let (words, [width, height]) = (self.format.words(), self.size.map(|side| side as usize));
-        let mut rows = vec![0; words * width * height];
-        rows.par_chunks_exact_mut(words * width).enumerate().for_each(|(y, row)| {
-            for (x, texel) in (0..).zip(row.chunks_exact_mut(words)) {
-                let (tile, offset) = self.locate([x, y as u32]);
-                let tile = self.tile(tile);
-                for (plane, word) in texel.iter_mut().enumerate() {
-                    *word = tile[plane * PLANE_WORDS + offset];
-                }
-            }
-        });
-        rows
-    }
-
     /// One texel's words, padded with zeros.
     pub fn texel(&self, pixel: [u32; 2]) -> [u32; 4] {
         let (tile, offset) = self.locate(pixel);
@@ -114,17 +79,14 @@ impl Image {
     }
 
     #[inline(always)]
-    pub(crate) fn load<F: Packed>(&self, quads: Quads) -> Vec4<F> {
-        outlined!(
-            F,
-            convert::decode(self.format, load_texels::<F>(self.tile(quads.tile), &quads.offsets))
-        )
+    fn words(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.blocks)
     }
 
     #[inline(always)]
     fn tile(&self, tile: usize) -> &[u32] {
         let words = self.format.words() * PLANE_WORDS;
-        &bytemuck::cast_slice(&self.blocks)[tile * words..][..words]
+        &self.words()[tile * words..][..words]
     }
 
     pub(crate) fn tile_mut(&mut self, tile: usize) -> &mut [u32] {

@@ -1,0 +1,72 @@
+//! Reading buffers of records, one record to a lane.
+
+use bytemuck::Pod;
+use twinpass_maths::lanes::{Mask, Packed, Word};
+
+use crate::outlined;
+use crate::tiled::inlined;
+
+/// The same `N` words of every record in a buffer. Records past the end are zeros.
+#[derive(Clone, Copy, Debug)]
+pub struct Field<'a, const N: usize> {
+    /// From the first record's field on.
+    words: &'a [u32],
+    /// How many words a record has.
+    stride: u32,
+    records: u32,
+}
+
+impl<'a, const N: usize> Field<'a, N> {
+    /// The words that start this many bytes into each record.
+    ///
+    /// # Panics
+    /// If they don't lie within a record, or records aren't made of words.
+    #[inline(always)]
+    pub fn new<T: Pod>(records: &'a [T], offset_bytes: usize) -> Self {
+        assert!(offset_bytes + 4 * N <= size_of::<T>(), "the field lies outside its record");
+        let words: &[u32] = bytemuck::cast_slice(records);
+        Self {
+            words: words.get(offset_bytes / 4..).unwrap_or_default(),
+            stride: (size_of::<T>() / 4) as u32,
+            records: records.len() as u32,
+        }
+    }
+
+    /// The first `N` words of each record.
+    #[inline(always)]
+    pub fn whole<T: Pod>(records: &'a [T]) -> Self {
+        Self::new(records, 0)
+    }
+
+    /// The field of each lane's record.
+    #[inline(always)]
+    pub fn gather<F: Packed>(self, index: F::Word) -> [F::Word; N] {
+        // An index far past the end would wrap round once multiplied, so it stops at the end.
+        let (zero, end) = (F::Word::splat(0), F::Word::splat(self.records));
+        let start = F::Word::select(index.lt(zero), end, index.min(end)) * self.stride;
+        let mut field = [zero; N];
+        for (part, words) in field.chunks_mut(4).enumerate() {
+            let start = start + 4 * part as u32;
+            if words.len() <= 2 {
+                words.copy_from_slice(&F::gather2(self.words, start)[..words.len()]);
+            } else {
+                words.copy_from_slice(&F::gather4(self.words, start)[..words.len()]);
+            }
+        }
+        field
+    }
+
+    /// [`gather`](Self::gather), for lanes that mostly agree on their record, as they do on their
+    /// instance. Then it is read once and broadcast.
+    #[inline(always)]
+    pub fn broadcast<F: Packed>(self, index: F::Word) -> [F::Word; N] {
+        let first = F::first(index);
+        if first >= self.records || (!index.eq(F::Word::splat(first))).any() {
+            // Copied word by word, or the other branch would pass through memory too.
+            let gathered = outlined!(F, self.gather::<F>(index));
+            return inlined!(|part| gathered[part]);
+        }
+        let field = &self.words[first as usize * self.stride as usize..][..N];
+        inlined!(|part| F::Word::splat(field[part]))
+    }
+}
