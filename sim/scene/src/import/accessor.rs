@@ -30,6 +30,11 @@ impl Floats {
         self.values.len() / self.width
     }
 
+    /// Every component of every element.
+    pub fn all(&self) -> &[f32] {
+        &self.values
+    }
+
     /// The element at `index`. Components that it lacks are those of `padding`.
     pub fn get_or<const N: usize>(&self, index: u32, mut padding: [f32; N]) -> [f32; N] {
         let element = &self.values[index as usize * self.width..][..self.width];

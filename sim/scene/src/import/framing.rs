@@ -1,9 +1,10 @@
-//! Stands four cameras around a model, each as near as it can be with every vertex in view.
+//! Stands four cameras around a model, each as near as it can be with all of it in view.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use rayon::prelude::*;
 
-use crate::{Camera, Object};
+use super::sweep::Sweep;
+use crate::Camera;
 
 /// Each camera's bearing from +Z towards +X, and its height above the horizon. The first has the
 /// default sun over its shoulder. None lies along an axis or a diagonal, where edges would line up
@@ -15,16 +16,12 @@ const FILL: f64 = 0.92;
 /// A hundred steps of the grid that frames are planned on.
 const LEAST_GAP_M: f64 = 1e-7;
 
-pub fn cameras(objects: &[Object]) -> Vec<Camera> {
-    // Measuring from one of the vertices keeps the sums small, however far off the model is.
-    let first = |object: &Object| {
-        object.world_from_model.transform_point3(Vec3::from(object.mesh.positions[0]).as_dvec3())
-    };
-    let anchor = objects.first().map_or(DVec3::ZERO, first);
-    VIEWS_DEG.par_iter().map(|&view| camera(objects, anchor, view)).collect()
+pub fn cameras(model: &Sweep) -> Vec<Camera> {
+    VIEWS_DEG.par_iter().map(|&view| camera(model, view)).collect()
 }
 
-fn camera(objects: &[Object], anchor: DVec3, (bearing_deg, height_deg): (f64, f64)) -> Camera {
+fn camera(model: &Sweep, (bearing_deg, height_deg): (f64, f64)) -> Camera {
+    let anchor = model.anchor();
     let (across, along) = libm::sincos(bearing_deg.to_radians());
     let (rise, run) = libm::sincos(height_deg.to_radians());
     let forward = -DVec3::new(across * run, rise, along * run);
@@ -37,7 +34,7 @@ fn camera(objects: &[Object], anchor: DVec3, (bearing_deg, height_deg): (f64, f6
     // in a line, and the camera goes on whichever of the two lines is farther back.
     let [a, b, c, d] = [right, -right, up, -up].map(|side| side - forward * slope);
     let [to_right, to_left, to_top, to_bottom, to_front, to_back] =
-        support(objects, anchor, [a, b, c, d, -forward, forward]);
+        model.support([a, b, c, d, -forward, forward]);
     let fitted_m = (to_right + to_left).max(to_top + to_bottom) / (2.0 * slope);
 
     // A rod that points at the camera would fit even if it touched the lens.
@@ -47,21 +44,4 @@ fn camera(objects: &[Object], anchor: DVec3, (bearing_deg, height_deg): (f64, f6
     let centred = (right * (to_right - to_left) + up * (to_top - to_bottom)) / 2.0;
     let position = anchor + (centred - forward * (to_front + gap_m));
     Camera { position, forward, field_of_view_rad, near_m: gap_m / 4.0 }
-}
-
-/// For each direction, the greatest dot product with the way from `anchor` to a vertex.
-fn support<const N: usize>(objects: &[Object], anchor: DVec3, directions: [DVec3; N]) -> [f64; N] {
-    let mut farthest = [0.0f64; N];
-    for Object { mesh, world_from_model, .. } in objects {
-        let in_model = directions.map(|it| world_from_model.matrix3.transpose() * it);
-        let offsets = directions.map(|it| it.dot(world_from_model.translation - anchor));
-        for &position in &mesh.positions {
-            let position = Vec3::from(position).as_dvec3();
-            for (most, (direction, offset)) in farthest.iter_mut().zip(in_model.iter().zip(offsets))
-            {
-                *most = most.max(direction.dot(position) + offset);
-            }
-        }
-    }
-    farthest
 }

@@ -1,6 +1,7 @@
 //! How large a model may be. `docs/models.md` lists the same numbers.
 
 use twinpass_frame::Attributes;
+use twinpass_frame::uniforms::{Influence, Morph};
 
 use super::error::{Defect, Result};
 
@@ -23,6 +24,8 @@ impl Limit {
 
 /// WebGPU's default `maxBufferSize`.
 const BUFFER_BYTES: u64 = 256 << 20;
+/// WebGPU's default `maxStorageBufferBindingSize`.
+const STORAGE_BYTES: u64 = 128 << 20;
 const SPLIT_MODEL: &str = "split the model into several files";
 const SPLIT_MESH: &str = "split the mesh, so that each part fits a GPU buffer of 256 MiB";
 
@@ -52,6 +55,12 @@ pub const FLAT_VERTICES: Limit = Limit {
     ..VERTICES
 };
 
+pub const WIRE_VERTICES: Limit = Limit {
+    what: "each point or line takes six vertices, and their count",
+    mend: "thin them out, or split the mesh",
+    ..VERTICES
+};
+
 pub const TRIANGLES: Limit = Limit {
     what: "the triangle count",
     most: BUFFER_BYTES / size_of::<[u32; 3]>() as u64,
@@ -60,6 +69,43 @@ pub const TRIANGLES: Limit = Limit {
 
 pub const JOINT_SETS: Limit =
     Limit { what: "the count of JOINTS_n sets", most: 16, mend: "export fewer weights a vertex" };
+
+pub const RIGGED_VERTICES: Limit = Limit {
+    what: "the count of vertices to skin or morph",
+    most: STORAGE_BYTES / size_of::<Influence>() as u64,
+    mend: "export normals and tangents, or split the mesh",
+};
+
+pub const MORPHS: Limit = Limit {
+    what: "the count of vertices times that of morph targets",
+    most: STORAGE_BYTES / size_of::<Morph>() as u64,
+    mend: "export fewer targets, or split the mesh",
+};
+
+/// A frame may pose each at two levels of detail, into one buffer of 16 bytes a vertex.
+pub const POSED_VERTICES: Limit =
+    Limit { what: "the count of skinned and morphed vertices", most: 4_000_000, mend: SPLIT_MODEL };
+
+/// The same, for a buffer of 48 bytes a joint.
+pub const POSED_JOINTS: Limit = Limit {
+    what: "the count of joints and morph targets, summed over the drawn primitives",
+    most: 1_000_000,
+    mend: "merge meshes that share a skin",
+};
+
+pub const MORPH_WEIGHTS: Limit =
+    Limit { what: "the count of morph weights on nodes", ..POSED_JOINTS };
+
+pub const CLIPS: Limit = Limit { what: "the count of animations", most: 10_000, mend: SPLIT_MODEL };
+
+pub const KEY_NUMBERS: Limit = Limit {
+    what: "the count of numbers in the animations' channels",
+    most: 50_000_000,
+    mend: "export fewer keys, or fewer animations",
+};
+
+pub const LIGHTS: Limit =
+    Limit { what: "the count of lights", most: 4096, mend: "export fewer lights" };
 
 pub const OBJECTS: Limit =
     Limit { what: "the count of drawn primitives", most: 250_000, mend: "merge small meshes" };

@@ -10,6 +10,9 @@ use super::images::{Picture, Textures};
 use super::omissions::Topics;
 use super::schema::{self, AlphaMode, Document, Id, TextureInfo, TextureTransform, Whole, numbers};
 
+/// How much clear glass lets through once it is blended. The rest shows its tint and highlights.
+const MOST_TRANSMITTED: f32 = 0.75;
+
 /// The materials that are drawn. `None` stands for glTF's default one.
 pub struct Materials<'a> {
     document: &'a Document,
@@ -152,12 +155,15 @@ fn factors(material: &schema::Material, warn: &mut impl FnMut(String)) -> Result
         *channel = within(value * strength, "emissiveFactor", f32::MAX)?;
     }
     let cutoff = within(material.alpha_cutoff.unwrap_or(0.5), "alphaCutoff", f32::MAX)?;
-    let alpha_cutoff = match material.alpha_mode {
-        AlphaMode::Opaque => None,
-        AlphaMode::Mask => Some(cutoff),
-        // Cut where the texture is half clear. A factor alone would cut all of it or none.
-        AlphaMode::Blend => surface.base_color_texture.as_ref().map(|_| 0.5 * base_colour[3]),
-    };
+    let transmission = &material.extensions.transmission;
+    let clear = within(transmission.transmission_factor.unwrap_or(0.0), "transmissionFactor", 1.0)?;
+    if clear > 0.0 {
+        warn("transmission (KHR_materials_transmission) is drawn as alpha blending".into());
+        let mapped = if transmission.transmission_texture.is_some() { 0.5 } else { 1.0 };
+        let coverage = if material.alpha_mode == AlphaMode::Opaque { 1.0 } else { base_colour[3] };
+        base_colour[3] = coverage * (1.0 - MOST_TRANSMITTED * mapped * clear);
+    }
+    let blended = clear > 0.0 || material.alpha_mode == AlphaMode::Blend;
     let normal_scale = material.normal_texture.as_ref().and_then(|it| it.scale);
     let occlusion = material.occlusion_texture.as_ref().and_then(|it| it.strength);
     let factors = Material {
@@ -167,15 +173,12 @@ fn factors(material: &schema::Material, warn: &mut impl FnMut(String)) -> Result
         emission,
         normal_scale: finite(normal_scale.unwrap_or(1.0), "normalTexture's scale")?,
         occlusion_strength: within(occlusion.unwrap_or(1.0), "occlusionTexture's strength", 1.0)?,
-        alpha_cutoff,
+        alpha_cutoff: (material.alpha_mode == AlphaMode::Mask && !blended).then_some(cutoff),
+        blended,
         double_sided: material.double_sided,
         unlit: material.extensions.unlit.is_some(),
-        maps: Default::default(),
+        ..Material::default()
     };
-
-    if material.alpha_mode == AlphaMode::Blend {
-        warn("alpha blending isn't drawn yet, so these are masked or opaque".into());
-    }
     clamped.into_iter().for_each(|name| warn(format!("{name} is out of range, and is clamped")));
     Ok(factors)
 }

@@ -5,45 +5,54 @@
 
 mod accessor;
 mod buffers;
+mod clips;
 mod compression;
 mod container;
 mod error;
 mod files;
 mod framing;
 mod images;
+mod lights;
 mod limits;
 mod material;
 mod nodes;
 mod omissions;
 mod parts;
 mod primitive;
+mod reach;
+mod rigging;
 mod schema;
-mod skin;
+mod still;
 mod surface;
+mod sweep;
 mod tangents;
+mod topology;
 mod validate;
+mod wires;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use glam::DAffine3;
 
 pub use error::{Defect, ImportError};
 
 use self::accessor::Accessors;
-use self::error::{Result, Within};
+use self::error::Result;
 use self::files::Folder;
 use self::images::Images;
 use self::limits::Budget;
 use self::material::Materials;
 use self::nodes::Tree;
 use self::parts::Parts;
-use crate::{Daylight, Object, Scene};
+use self::sweep::Sweep;
+use crate::animation::{Figure, Rig};
+use crate::{Scene, Shadows};
 
 /// A model file, as a scene.
 #[derive(Clone, Debug)]
 pub struct Imported {
-    /// One object for each primitive of each node, and four cameras around them.
+    /// An object for each primitive that never moves, one figure if any does, and four cameras.
     pub scene: Scene,
     /// What the file holds that the scene doesn't show, each named once.
     pub warnings: Vec<String>,
@@ -60,10 +69,12 @@ pub fn import(path: &Path) -> Result<Imported, ImportError> {
 fn read(path: &Path) -> Result<Imported> {
     let mut budget = Budget::default();
     let file = files::read(path, &mut budget, container::check_opening)?;
-    let (document, binary_chunk) = container::open(&file)?;
+    let (mut document, binary_chunk) = container::open(&file)?;
     omissions::check_required_extensions(&document)?;
     validate::check(&document)?;
-    let tree = Tree::new(&document)?;
+    nodes::furnish(&mut document);
+    let mut tree = Tree::new(&document)?;
+    let lights = lights::read(&document, &tree)?;
 
     let folder = Folder::holding(path);
     let buffers = buffers::load(&document, binary_chunk, &folder, &mut budget)?;
@@ -71,31 +82,39 @@ fn read(path: &Path) -> Result<Imported> {
     let images = Images::locate(&document, &views, &folder)?;
 
     let mut materials = Materials::new(&document);
-    let accessors = Accessors::new(&document, &views, &mut budget);
-    let Parts { surfaces, placements, topics } =
-        Parts::gather(&document, &tree, accessors, &mut materials)?;
+    let mut accessors = Accessors::new(&document, &views, &mut budget);
+    let (clips, clip_topics) = clips::read(&document, &mut tree, &mut accessors)?;
+    let mut parts = Parts::gather(&document, &tree, accessors, &mut materials)?;
+    reach::check(&document, &tree, &clips, &parts)?;
     let mut warnings = omissions::warnings(&document);
-    warnings.extend(topics.warnings(&document.meshes).chain(materials.warnings()));
+    warnings.extend(parts.topics.warnings(&document.meshes).chain(materials.warnings()));
+    warnings.extend(clip_topics.warnings(&document.animations));
 
     let textures = images.decode(&materials.pictures(), &mut budget)?;
-    let materials = materials.finish(&textures);
-    let meshes: Vec<_> = surfaces
-        .into_par_iter()
-        .map(|(label, surface)| surface.into_mesh().map(Arc::new).within(|| label))
-        .collect();
-    // Gathered in order, so that which error is reported doesn't depend on the threads.
-    let meshes = meshes.into_iter().collect::<Result<Vec<_>>>()?;
-
-    let objects: Vec<_> = placements
-        .iter()
-        .map(|placement| {
-            let (mesh, material) = (&meshes[placement.surface], &materials[&placement.material]);
-            Object::new(mesh.clone(), material.clone(), placement.world_from_model)
-        })
-        .collect();
-    if objects.is_empty() {
+    let skeletons = std::mem::take(&mut parts.skeletons);
+    let parts = parts.finish(&materials.finish(&textures))?;
+    if parts.is_empty() {
         warnings.push("the scene has no triangles, so only the sky is drawn".into());
     }
-    let cameras = framing::cameras(&objects);
-    Ok(Imported { scene: Scene { objects, cameras, daylight: Daylight::default() }, warnings })
+    let scene = staged(Rig { nodes: tree.nodes, parts, skeletons, lights, clips });
+    Ok(Imported { scene, warnings })
+}
+
+/// The scene that shows `rig`: lit, shadowed and framed.
+fn staged(mut rig: Rig) -> Scene {
+    let has_lights = !rig.lights.is_empty();
+    lights::expose(&mut rig);
+    let (objects, lights) = still::take(&mut rig);
+    let mut scene = Scene { objects, lights, ..Scene::default() };
+    if has_lights {
+        scene.daylight = lights::dusk(&mut scene.lights);
+    }
+    if !(rig.parts.is_empty() && rig.lights.is_empty()) {
+        scene.figures.push(Figure::new(Arc::new(rig), DAffine3::IDENTITY));
+    }
+    scene.add_detail();
+
+    let model = Sweep::of(&scene);
+    let (cameras, anchor) = (framing::cameras(&model), model.anchor());
+    Scene { cameras, anchor, shadows: Some(Shadows::for_model(model.bounds())), ..scene }
 }

@@ -3,13 +3,20 @@
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
-use super::error::{Defect, Result, Within, refuse};
-use super::limits::REACH_M;
+use super::error::{Defect, Result, Within, finite, refuse};
+use super::limits::{self, REACH_M};
 use super::schema::{Document, Id, List, Node, numbers};
+use crate::animation;
 
-/// A document's nodes, in the world.
+/// A document's nodes, numbered as a rig's are: each after its parent.
 pub struct Tree {
-    world_from_node: Vec<DAffine3>,
+    pub nodes: Vec<animation::Node>,
+    /// Where each is at rest.
+    pub world_from_node: Vec<DAffine3>,
+    /// Which of the file's nodes each is.
+    pub ids: Vec<Id>,
+    /// The other way round.
+    numbers: Vec<usize>,
     /// The nodes of the scene to draw, parents first and otherwise in the file's order.
     pub shown: Vec<Id>,
 }
@@ -20,18 +27,58 @@ impl Tree {
         check_acyclic(nodes)?;
         let parents = parents(nodes)?;
         let roots: Vec<Id> = nodes.ids().filter(|id| parents[id.0].is_none()).collect();
+        let targets: Vec<_> = document.meshes.iter().map(|mesh| mesh.morph_targets()).collect();
+        let targets = |node: &Node| node.mesh.map_or(0, |mesh| targets[mesh.0]);
+        limits::MORPH_WEIGHTS.check(nodes.iter().map(|it| targets(it) as u64).sum::<u64>())?;
 
-        let mut world_from_node = vec![DAffine3::IDENTITY; nodes.len()];
-        for id in descendants(nodes, &roots) {
-            let parent = parents[id.0].map_or(DAffine3::IDENTITY, |it| world_from_node[it.0]);
-            world_from_node[id.0] = place(&nodes[id], parent).within(|| nodes.label(id))?;
-        }
         let tops = shown_scene(document).map_or(&roots, |scene| &document.scenes[scene].nodes);
-        Ok(Self { world_from_node, shown: descendants(nodes, tops) })
+        let mut tree = Self {
+            nodes: Vec::new(),
+            world_from_node: Vec::new(),
+            ids: descendants(nodes, &roots),
+            numbers: vec![0; nodes.len()],
+            shown: descendants(nodes, tops),
+        };
+        for id in tree.ids.clone() {
+            let (node, parent) = (&nodes[id], parents[id.0].map(|it| tree.number(it)));
+            tree.numbers[id.0] = tree.nodes.len();
+            tree.push(document, node, parent, targets(node)).within(|| nodes.label(id))?;
+        }
+        Ok(tree)
     }
 
-    pub fn world_from(&self, node: Id) -> DAffine3 {
-        self.world_from_node[node.0]
+    /// The place in [`nodes`](Self::nodes) of one of the file's.
+    pub fn number(&self, node: Id) -> usize {
+        self.numbers[node.0]
+    }
+
+    fn push(
+        &mut self,
+        document: &Document,
+        given: &Node,
+        parent: Option<usize>,
+        targets: usize,
+    ) -> Result<()> {
+        let morph_weights = morph_weights(document, given, targets)?;
+        let node = animation::Node { parent, morph_weights, ..transform(given)? };
+        let world_from_parent = parent.map_or(DAffine3::IDENTITY, |it| self.world_from_node[it]);
+        let world_from_node = world_from_parent * node.parent_from_node();
+        check_reach(world_from_node.to_cols_array(), "its transform in the world")?;
+        self.nodes.push(node);
+        self.world_from_node.push(world_from_node);
+        Ok(())
+    }
+}
+
+/// A file with no nodes is a library of meshes. This gives each of those a node at the origin.
+pub fn furnish(document: &mut Document) {
+    if document.nodes.is_empty() {
+        let alone = |mesh| Node { mesh: Some(mesh), ..Node::default() };
+        document.nodes = document.meshes.ids().map(alone).collect();
+        let ids: Vec<_> = document.nodes.ids().collect();
+        if let Some(scene) = shown_scene(document) {
+            document.scenes[scene].nodes = ids;
+        }
     }
 }
 
@@ -109,13 +156,20 @@ fn descendants(nodes: &List<Node>, tops: &[Id]) -> Vec<Id> {
     order
 }
 
-fn place(node: &Node, world_from_parent: DAffine3) -> Result<DAffine3> {
-    let world_from_node = world_from_parent * parent_from_node(node)?;
-    check_reach(world_from_node.to_cols_array(), "its transform in the world")?;
-    Ok(world_from_node)
+/// The node's own weights, or else its mesh's, or else zeros.
+fn morph_weights(document: &Document, node: &Node, targets: usize) -> Result<Vec<f64>> {
+    // Some exporters write an empty list for none, or leave weights on a mesh that has no target.
+    let of_mesh = node.mesh.and_then(|mesh| document.meshes[mesh].weights.as_ref());
+    let given = node.weights.iter().chain(of_mesh).find(|it| !it.is_empty() && targets > 0);
+    let Some(weights) = given else { return Ok(vec![0.0; targets]) };
+    if weights.len() != targets {
+        refuse!("its mesh has {targets} morph targets, but there are {} weights", weights.len());
+    }
+    weights.iter().map(|&weight| finite(weight, "a morph weight").map(f64::from)).collect()
 }
 
-fn parent_from_node(node: &Node) -> Result<DAffine3> {
+/// A node with no parent, and with the transform that `node` has.
+fn transform(node: &Node) -> Result<animation::Node> {
     let matrix = numbers(&node.matrix, "matrix", DMat4::IDENTITY.to_cols_array())?;
     let translation = DVec3::from(numbers(&node.translation, "translation", [0.0; 3])?);
     let rotation = DVec4::from(numbers(&node.rotation, "rotation", [0.0, 0.0, 0.0, 1.0])?);
@@ -127,10 +181,12 @@ fn parent_from_node(node: &Node) -> Result<DAffine3> {
         if !matrix.row(3).abs_diff_eq(DVec4::W, 1e-4) {
             refuse!("its matrix must end in the row 0 0 0 1; glTF lists a matrix column by column");
         }
-        return Ok(DAffine3::from_mat4(matrix));
+        let matrix = DAffine3::from_mat4(matrix);
+        return Ok(animation::Node { matrix, ..animation::Node::new(None, DVec3::ZERO) });
     }
     let Some(rotation) = rotation.try_normalize() else {
         refuse!("its rotation has no length; no rotation is written [0, 0, 0, 1]");
     };
-    Ok(DAffine3::from_scale_rotation_translation(scale, DQuat::from_vec4(rotation), translation))
+    let rotation = DQuat::from_vec4(rotation);
+    Ok(animation::Node { rotation, scale, ..animation::Node::new(None, translation) })
 }

@@ -7,12 +7,12 @@ use super::error::{Defect, Result, printable};
 use super::nodes::shown_scene;
 use super::schema::{Document, Element, Id, List};
 
-/// The extensions that a file may require. Lights are left out of the picture, with a warning,
-/// but they change the meaning of nothing else.
-const KNOWN_EXTENSIONS: [&str; 7] = [
+/// The extensions that a file may require.
+const KNOWN_EXTENSIONS: [&str; 8] = [
     "EXT_meshopt_compression",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
@@ -29,20 +29,12 @@ pub fn check_required_extensions(document: &Document) -> Result<()> {
 
 /// The warnings that can be given without reading any mesh.
 pub fn warnings(document: &Document) -> Vec<String> {
-    let Document { scenes, skins, meshes, animations, .. } = document;
-    let lights = &document.extensions.punctual.lights;
-    let morphs = |&mesh: &Id| meshes[mesh].primitives.iter().any(|it| !it.targets.is_empty());
-    let hidden = |&scene: &Id| Some(scene) != shown_scene(document);
-    let features = [
-        about("only one scene is drawn, so these are not", scenes, scenes.ids().filter(hidden)),
-        about("skins are drawn in their rest pose only", skins, skins.ids()),
-        about("morph targets aren't applied yet", meshes, meshes.ids().filter(morphs)),
-        about("animations aren't played yet", animations, animations.ids()),
-        about("lights (KHR_lights_punctual) aren't drawn yet", lights, lights.ids()),
-    ];
+    let scenes = &document.scenes;
+    let hidden = scenes.ids().filter(|&scene| Some(scene) != shown_scene(document));
+    let hidden = about("only one scene is drawn, so these are not", scenes, hidden);
     let extensions = unknown(&document.extensions_used)
         .map(|name| format!("the optional extension {name} is ignored"));
-    features.into_iter().flatten().chain(extensions).collect()
+    hidden.into_iter().chain(extensions).collect()
 }
 
 /// Warnings about the elements of one list, gathered so that each topic is raised once.

@@ -1,44 +1,58 @@
 //! Walks the scene, reading each distinct surface once and noting everywhere that it stands.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
+use rayon::prelude::*;
+use twinpass_frame::Material;
 
 use super::accessor::Accessors;
-use super::error::{Result, Within};
+use super::error::{Defect, Result, Within};
 use super::limits;
 use super::material::{Materials, Needs};
 use super::nodes::{Tree, check_reach};
 use super::omissions::Topics;
-use super::primitive::{Reader, Topology};
-use super::schema::{Document, Id};
-use super::skin::Pose;
+use super::primitive::Reader;
+use super::rigging::{self, MORPHED};
+use super::schema::{Document, Id, Primitive};
 use super::surface::Surface;
+use super::topology::Topology;
+use crate::Bounds;
+use crate::animation::{Part, Shape, Skeleton};
 
 /// What a scene draws.
 #[derive(Default)]
 pub struct Parts {
-    /// Each with the label of the first primitive that has it.
-    pub surfaces: Vec<(String, Surface)>,
+    pub drafts: Vec<Draft>,
     pub placements: Vec<Placement>,
+    pub skeletons: Vec<Skeleton>,
     /// The warnings about meshes.
     pub topics: Topics,
 }
 
-/// An object whose mesh and material aren't finished.
-pub struct Placement {
-    /// An index into [`Parts::surfaces`].
-    pub surface: usize,
-    pub material: Option<Id>,
-    pub world_from_model: DAffine3,
+/// A shape that isn't finished.
+pub struct Draft {
+    /// That of the first primitive that has it.
+    label: String,
+    pub surface: Surface,
+    /// How much it is enlarged where it first stands.
+    scale: f64,
+    /// The greatest joint that a vertex follows.
+    last_joint: usize,
 }
 
-/// A mesh in the scene.
-struct Instance {
-    node: Option<Id>,
-    mesh: Id,
-    skin: Option<Id>,
-    world_from_model: DAffine3,
+/// A part whose shape and material aren't finished.
+pub struct Placement {
+    /// An index into [`Parts::drafts`].
+    pub draft: usize,
+    material: Option<Id>,
+    /// As the tree numbers them.
+    pub node: usize,
+    /// An index into [`Parts::skeletons`].
+    pub skeleton: Option<usize>,
+    /// Where it stands at rest. For a skinned part, that is by its first joint alone.
+    bounds: Bounds,
 }
 
 /// All that a surface depends on. glTF repeats a mesh to give it another material, so two
@@ -46,106 +60,205 @@ struct Instance {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Recipe<'a> {
     attributes: &'a BTreeMap<String, Id>,
+    targets: &'a [BTreeMap<String, Id>],
     indices: Option<Id>,
     topology: Topology,
     needs: Needs,
-    skin: Option<Id>,
+    skinned: bool,
+    /// A wire is as thick wherever it stands, so it depends on its scale, here in half octaves.
+    scale: Option<i32>,
+}
+
+/// The state of one walk.
+struct Walk<'a, 'b> {
+    document: &'a Document,
+    tree: &'b Tree,
+    reader: Reader<'a>,
+    parts: Parts,
+    drafts: BTreeMap<Recipe<'a>, usize>,
+    skeletons: BTreeMap<Id, usize>,
 }
 
 impl Parts {
-    pub fn gather(
-        document: &Document,
+    pub fn gather<'a>(
+        document: &'a Document,
         tree: &Tree,
-        accessors: Accessors,
+        accessors: Accessors<'a>,
         materials: &mut Materials,
     ) -> Result<Self> {
-        let instances = instances(document, tree);
-        check_size(document, &instances)?;
+        let instances = tree.shown.iter().filter_map(|&id| Some((id, document.nodes[id].mesh?)));
+        check_size(document, instances.clone().map(|(_, mesh)| mesh))?;
 
-        let (mut parts, mut reader) = (Self::default(), Reader::new(document, accessors));
-        let (mut poses, mut known, mut seen) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
-        for instance in &instances {
-            let is_first = seen.insert(instance.mesh);
-            for (index, primitive) in document.meshes[instance.mesh].primitives.iter().enumerate() {
-                let label = || document.primitive_label(instance.mesh, index);
+        let (reader, parts) = (Reader::new(document, accessors), Self::default());
+        let (drafts, skeletons, mut seen) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
+        let mut walk = Walk { document, tree, reader, parts, drafts, skeletons };
+        for (node, mesh) in instances {
+            let is_first = seen.insert(mesh);
+            for (index, primitive) in document.meshes[mesh].primitives.iter().enumerate() {
+                let label = || document.primitive_label(mesh, index);
                 let topology = Topology::of(primitive).within(label)?;
-                if let Some(reason) = topology.why_not_drawn(document, primitive) {
+                if topology.count(document, primitive) == 0 {
                     if is_first {
-                        reader.check(primitive).within(label)?;
-                        parts.topics.note(reason, instance.mesh);
+                        walk.reader.check(primitive).within(label)?;
+                        let topic = "a primitive with no POSITION or too few vertices is left out";
+                        walk.parts.topics.note(topic, mesh);
                     }
                     continue;
                 }
                 let needs = materials.request(primitive.material)?;
-                let (attributes, indices) = (&primitive.attributes, primitive.indices);
-                for name in needs.uv_sets.iter().flatten().map(|set| format!("TEXCOORD_{set}")) {
-                    if !attributes.contains_key(&name) {
-                        let topic = format!("a texture needs {name}, which is taken as zero");
-                        parts.topics.note(topic, instance.mesh);
-                    }
+                if is_first {
+                    omissions(primitive, needs).for_each(|it| walk.parts.topics.note(it, mesh));
                 }
-
-                let skin = instance.skin.filter(|_| attributes.contains_key("JOINTS_0"));
-                if let Some(skin) = skin.filter(|skin| !poses.contains_key(skin)) {
-                    let pose = Pose::at_rest(&document.skins[skin], tree, &mut reader.accessors);
-                    poses.insert(skin, pose.within(|| document.skins.label(skin))?);
-                }
-                let pose = skin.map(|skin| &poses[&skin]);
-
-                let recipe = Recipe { attributes, indices, topology, needs, skin };
-                let surface = *known.entry(recipe).or_insert(parts.surfaces.len());
-                if surface == parts.surfaces.len() {
-                    let read = reader.read(primitive, topology, needs, pose).within(label)?;
-                    parts.surfaces.push((label(), read));
-                }
-                // glTF ignores the transform of a skinned mesh's own node.
-                let world_from_model =
-                    pose.map_or(instance.world_from_model, Pose::world_from_model);
-                let placement =
-                    Placement { surface, material: primitive.material, world_from_model };
-                let placed = parts.place(placement).within(label);
-                match instance.node {
-                    Some(node) => placed.within(|| document.nodes.label(node))?,
-                    None => placed?,
-                }
+                walk.place(node, primitive, topology, needs, label)?;
             }
         }
-        Ok(parts)
+        walk.parts.check_posed_size()?;
+        Ok(walk.parts)
     }
 
-    fn place(&mut self, placement: Placement) -> Result<()> {
-        let DAffine3 { matrix3, translation } = placement.world_from_model;
-        let reach: DVec3 = self.surfaces[placement.surface].1.reach_m;
-        check_reach((matrix3.abs() * reach + translation.abs()).to_array(), "a vertex")?;
-        self.placements.push(placement);
-        Ok(())
+    /// Round all of them at rest, roughly.
+    pub fn bounds(&self) -> Bounds {
+        self.placements.iter().map(|it| it.bounds).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// Takes the slow steps, which are making tangents and levels of detail.
+    pub fn finish(self, materials: &BTreeMap<Option<Id>, Arc<Material>>) -> Result<Vec<Part>> {
+        // A lone point has no extent to go by.
+        let extent_m = Some(2.0 * self.bounds().half_size().max_element()).filter(|&it| it > 0.0);
+        // glTF has points and lines unlit, unless they have normals.
+        let is_unlit = |it: &Draft| it.surface.topology.is_wire() && !it.surface.has_normals;
+        let are_unlit: Vec<_> = self.drafts.iter().map(is_unlit).collect();
+        let shapes = self.drafts.into_par_iter().map(|it| it.finish(extent_m.unwrap_or(1.0)));
+        // Gathered in order, so that which error is reported doesn't depend on the threads.
+        let shapes = shapes.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+
+        let mut unlit = BTreeMap::new();
+        let part = |Placement { draft, material: id, node, skeleton, .. }| {
+            let mut material = &materials[&id];
+            if are_unlit[draft] {
+                let made = || Arc::new(Material { unlit: true, ..Material::clone(material) });
+                material = unlit.entry(id).or_insert_with(made);
+            }
+            Part { node, skeleton, shape: shapes[draft].clone(), material: material.clone() }
+        };
+        Ok(self.placements.into_iter().map(part).collect())
+    }
+
+    /// Instances share their triangles, but each is posed apart.
+    fn check_posed_size(&self) -> Result<()> {
+        let (mut vertices, mut joints) = (0, 0);
+        for placement in &self.placements {
+            let surface = &self.drafts[placement.draft].surface;
+            let Some(rigging) = &surface.rigging else { continue };
+            vertices += surface.most_vertices as u64;
+            joints += (rigging.morphs.len() / rigging.influences.len()) as u64;
+            joints += placement.skeleton.map_or(1, |it| self.skeletons[it].joints.len()) as u64;
+        }
+        limits::POSED_VERTICES.check(vertices).and(limits::POSED_JOINTS.check(joints))
     }
 }
 
-/// A file with no nodes is a library of meshes, and each of those is shown at the origin.
-fn instances(document: &Document, tree: &Tree) -> Vec<Instance> {
-    if document.nodes.is_empty() {
-        let world_from_model = DAffine3::IDENTITY;
-        let alone = |mesh| Instance { node: None, mesh, skin: None, world_from_model };
-        return document.meshes.ids().map(alone).collect();
+impl Draft {
+    fn finish(self, extent_m: f64) -> Result<Arc<Shape>> {
+        let is_wire = self.surface.topology.is_wire();
+        let extent = (extent_m / self.scale).min(limits::REACH_M);
+        let shape = self.surface.into_shape(extent).within(|| self.label)?;
+        // A lighter level of something so thin would be nothing at all.
+        Ok(Arc::new(if is_wire { shape } else { shape.with_levels() }))
     }
-    let instance = |&id: &Id| {
-        let (node, world_from_model) = (&document.nodes[id], tree.world_from(id));
-        Some(Instance { node: Some(id), mesh: node.mesh?, skin: node.skin, world_from_model })
-    };
-    tree.shown.iter().filter_map(instance).collect()
+}
+
+impl<'a> Walk<'a, '_> {
+    fn place(
+        &mut self,
+        id: Id,
+        primitive: &'a Primitive,
+        topology: Topology,
+        needs: Needs,
+        label: impl Fn() -> String + Copy,
+    ) -> Result<()> {
+        let Primitive { attributes, targets, indices, material, .. } = primitive;
+        let (nodes, node) = (&self.document.nodes, self.tree.number(id));
+        let skin = nodes[id].skin.filter(|_| attributes.contains_key("JOINTS_0"));
+        let skeleton = skin.map(|skin| self.skeleton(skin)).transpose()?;
+        let joints = skeleton.map(|it| &self.parts.skeletons[it].joints);
+        let world_from_mesh = joints.map_or(self.tree.world_from_node[node], |joints| {
+            self.tree.world_from_node[joints[0].node] * joints[0].joint_from_mesh
+        });
+
+        let (scale, skinned) = (greatest_scale(world_from_mesh), skin.is_some());
+        let step = topology.is_wire().then(|| (2.0 * libm::log2(scale)).round() as i32);
+        let indices = *indices;
+        let recipe = Recipe { attributes, targets, indices, topology, needs, skinned, scale: step };
+        let drafts = &mut self.parts.drafts;
+        let draft = *self.drafts.entry(recipe).or_insert(drafts.len());
+        if draft == drafts.len() {
+            let surface = self.reader.read(primitive, topology, needs, skinned).within(label)?;
+            let influences = surface.rigging.iter().flat_map(|it| &it.influences);
+            let last_joint = influences.flat_map(|it| it.joints).max().unwrap_or(0) as usize;
+            drafts.push(Draft { label: label(), surface, scale, last_joint });
+        }
+
+        let (index, count) = (drafts[draft].last_joint, joints.map_or(1, Vec::len));
+        let bounds = drafts[draft].surface.bounds.transformed(world_from_mesh);
+        let checked = if index < count {
+            check_reach(bounds.low.abs().max(bounds.high.abs()).to_array(), "a vertex")
+        } else {
+            Err(Defect::OutOfRange { what: "joint", index, count }.into())
+        };
+        checked.within(label).within(|| nodes.label(id))?;
+        self.parts.placements.push(Placement {
+            draft,
+            material: *material,
+            node,
+            skeleton,
+            bounds,
+        });
+        Ok(())
+    }
+
+    /// The place of a skin in [`Parts::skeletons`], where it is put if this is its first use.
+    fn skeleton(&mut self, skin: Id) -> Result<usize> {
+        let (skins, skeletons) = (&self.document.skins, &mut self.parts.skeletons);
+        let place = *self.skeletons.entry(skin).or_insert(skeletons.len());
+        if place == skeletons.len() {
+            let read = rigging::skeleton(&skins[skin], self.tree, &mut self.reader.accessors);
+            skeletons.push(read.within(|| skins.label(skin))?);
+        }
+        Ok(place)
+    }
+}
+
+/// The length of the longest axis, or 1 where all have none, as before a clip grows them.
+fn greatest_scale(DAffine3 { matrix3, .. }: DAffine3) -> f64 {
+    let longest = (0..3).map(|axis| matrix3.col(axis).length()).fold(0.0, f64::max);
+    if longest > 0.0 { longest } else { 1.0 }
+}
+
+/// What a primitive that is drawn asks for and doesn't get.
+fn omissions(primitive: &Primitive, needs: Needs) -> impl Iterator<Item = String> {
+    let has = |name: &str| primitive.attributes.contains_key(name);
+    let uv_sets = needs.uv_sets.into_iter().flatten().map(|set| format!("TEXCOORD_{set}"));
+    let lacking = (uv_sets.filter(move |name| !has(name)))
+        .map(|name| format!("a texture needs {name}, which is taken as zero"));
+    let mut morphed = primitive.targets.iter().flat_map(BTreeMap::keys);
+    let unmorphed = (morphed.any(|name| !MORPHED.contains(&name.as_str())))
+        .then_some("morph targets change only positions, normals and tangents");
+    let weights = has("JOINTS_2").then_some("a vertex keeps only its eight greatest weights");
+    lacking.chain(unmorphed.into_iter().chain(weights).map(String::from))
 }
 
 /// A small file can draw a large mesh a great many times, so the counts are totalled first.
-fn check_size(document: &Document, instances: &[Instance]) -> Result<()> {
-    let primitives = |instance: &Instance| &document.meshes[instance.mesh].primitives;
-    limits::OBJECTS.check(instances.iter().map(|it| primitives(it).len() as u64).sum::<u64>())?;
-    let mut triangles = 0;
-    for instance in instances {
-        for (index, primitive) in primitives(instance).iter().enumerate() {
+fn check_size(document: &Document, meshes: impl Iterator<Item = Id> + Clone) -> Result<()> {
+    let primitives = |mesh: Id| &document.meshes[mesh].primitives;
+    limits::OBJECTS.check(meshes.clone().map(|it| primitives(it).len() as u64).sum::<u64>())?;
+    let (mut triangles, mut targets) = (0, 0);
+    for mesh in meshes {
+        for (index, primitive) in primitives(mesh).iter().enumerate() {
             let counted = Topology::of(primitive).and_then(|it| it.measure(document, primitive));
-            triangles += counted.within(|| document.primitive_label(instance.mesh, index))? as u64;
+            triangles += counted.within(|| document.primitive_label(mesh, index))? as u64;
+            targets += primitive.targets.len() as u64;
         }
     }
-    limits::DRAWN_TRIANGLES.check(triangles)
+    limits::DRAWN_TRIANGLES.check(triangles).and(limits::POSED_JOINTS.check(targets))
 }

@@ -1,4 +1,4 @@
-//! Reads one primitive: its triangles, and the vertices that they use.
+//! Reads one primitive: its triangles, lines or points, and the vertices that they use.
 
 use std::rc::Rc;
 
@@ -6,84 +6,13 @@ use twinpass_frame::Attributes;
 
 use super::accessor::{Accessors, Floats};
 use super::error::{Defect, Result, Within, refuse};
-use super::limits;
 use super::material::Needs;
-use super::schema::{Document, Primitive, Whole};
-use super::skin::{Influences, Pose};
-use super::surface::{Surface, Vertex};
-
-/// How a primitive's vertices are joined.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Topology {
-    Points,
-    Lines,
-    Triangles,
-    Strip,
-    Fan,
-}
-
-impl Topology {
-    pub fn of(primitive: &Primitive) -> Result<Self> {
-        Ok(match primitive.mode.map(|Whole(mode)| mode) {
-            Some(0) => Self::Points,
-            Some(1..=3) => Self::Lines,
-            Some(4) | None => Self::Triangles,
-            Some(5) => Self::Strip,
-            Some(6) => Self::Fan,
-            Some(other) => refuse!("{other} isn't a mode of primitive"),
-        })
-    }
-
-    /// The count of triangles, from the JSON alone, once the primitive is known to fit its limits.
-    pub fn measure(self, document: &Document, primitive: &Primitive) -> Result<usize> {
-        let corners = corners(document, primitive);
-        let triangles = match self {
-            Self::Points | Self::Lines => return Ok(0),
-            Self::Triangles => corners / 3,
-            Self::Strip | Self::Fan => corners.saturating_sub(2),
-        };
-        let vertices = primitive.attributes.get("POSITION").map(|&id| document.accessors[id].count);
-        limits::VERTICES.check(vertices.unwrap_or_default().0).within(|| "POSITION")?;
-        limits::TRIANGLES.check(triangles)?;
-        if !primitive.attributes.contains_key("NORMAL") {
-            limits::FLAT_VERTICES.check(3 * triangles)?;
-        }
-        if self == Self::Triangles && corners != 3 * triangles {
-            refuse!("a count of {corners} corners isn't a whole number of triangles");
-        }
-        Ok(triangles)
-    }
-
-    pub fn why_not_drawn(self, document: &Document, primitive: &Primitive) -> Option<&'static str> {
-        match self {
-            Self::Points => Some("points aren't drawn yet"),
-            Self::Lines => Some("lines aren't drawn yet"),
-            _ if corners(document, primitive) < 3 => {
-                Some("a primitive with no POSITION or no triangle is left out")
-            }
-            _ => None,
-        }
-    }
-
-    /// Three indices for each triangle, in the order that glTF gives strips and fans.
-    fn triangulate(self, corners: Vec<u32>) -> Vec<u32> {
-        let runs = corners.windows(3);
-        match self {
-            Self::Strip => runs
-                .enumerate()
-                .flat_map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]])
-                .collect(),
-            Self::Fan => runs.flat_map(|it| [it[1], it[2], corners[0]]).collect(),
-            _ => corners,
-        }
-    }
-}
-
-/// How many vertices the primitive lists, counting repeats.
-fn corners(document: &Document, primitive: &Primitive) -> usize {
-    let positions = primitive.attributes.get("POSITION");
-    positions.map_or(0, |&all| document.accessors[primitive.indices.unwrap_or(all)].count.0)
-}
+use super::nodes::check_reach;
+use super::schema::{Document, Id, Primitive};
+use super::surface::{Surface, Vertex, wide};
+use super::topology::Topology;
+use super::wires;
+use crate::Bounds;
 
 /// Reads the primitives of one document.
 pub struct Reader<'a> {
@@ -114,7 +43,7 @@ impl<'a> Reader<'a> {
         primitive: &Primitive,
         topology: Topology,
         needs: Needs,
-        pose: Option<&Pose>,
+        skinned: bool,
     ) -> Result<Surface> {
         let Some(positions) = self.attribute(primitive, "POSITION", &["VEC3"])? else {
             refuse!("it has no POSITION");
@@ -132,17 +61,26 @@ impl<'a> Reader<'a> {
             Some(id) => self.accessors.indices(id, positions.count()).within(|| "indices")?,
             None => (0..positions.count() as u32).collect(),
         };
-        self.accessors
-            .budget
-            .spend(topology.measure(self.document, primitive)?, size_of::<[u32; 3]>())?;
-        let mut indices = topology.triangulate(corners);
+        let triangles = topology.measure(self.document, primitive)?;
+        self.accessors.budget.spend(triangles, size_of::<[u32; 3]>())?;
+        let mut indices = topology.join(corners);
         let used = self.renumber(&mut indices, positions.count());
-        // Without normals, or without the tangents that a map needs, any corner may come apart.
-        let splits = normals.is_none() || (tangents.is_none() && needs.normal_map.is_some());
-        let most_vertices = if splits { indices.len() } else { used.len() };
+        // glTF has tangents ignored where there are no normals.
+        let has_tangents = normals.is_some() && tangents.is_some();
+        let tangents_from = needs.normal_map.filter(|_| !has_tangents && !topology.is_wire());
+        let most_vertices = if topology.is_wire() {
+            indices.len() / 2 * wires::VERTICES
+        } else if normals.is_none() || tangents_from.is_some() {
+            // Making normals or tangents may take any corner apart from the rest.
+            indices.len()
+        } else {
+            used.len()
+        };
         self.accessors.budget.spend(most_vertices, size_of::<Vertex>())?;
+        let rigging = self.rigging(primitive, skinned, &used, most_vertices)?;
 
-        let vertex = |&at: &u32| Vertex {
+        let vertex = |(&at, number): (&u32, u32)| Vertex {
+            source: if rigging.is_some() { number } else { 0 },
             position: positions.get(at),
             attributes: Attributes {
                 normal: normals.as_ref().map_or([0.0; 3], |it| it.get(at)),
@@ -154,55 +92,52 @@ impl<'a> Reader<'a> {
                 }),
             },
         };
-        let mut vertices: Vec<Vertex> = used.iter().map(vertex).collect();
-        if let Some(pose) = pose {
-            let influences = self.influences(primitive)?;
-            for (vertex, &at) in vertices.iter_mut().zip(&used) {
-                pose.apply(vertex, at, &influences)?;
-            }
-        }
-        // glTF has tangents ignored where there are no normals.
-        let has_tangents = normals.is_some() && tangents.is_some();
-        let tangents_from = needs.normal_map.filter(|_| !has_tangents);
-        Surface::new(vertices, indices, normals.is_none(), tangents_from)
+        let vertices = used.iter().zip(0..).map(vertex).collect();
+        let has_normals = normals.is_some();
+        let points = used.iter().map(|&at| wide(&positions.get::<3>(at)));
+        check_reach(points.clone().flat_map(|point| point.to_array()), "a vertex")?;
+        Ok(Surface {
+            bounds: Bounds::of(points),
+            vertices,
+            indices,
+            topology,
+            has_normals,
+            tangents_from,
+            rigging,
+            most_vertices,
+        })
     }
 
-    /// The attribute called `name`, which has one element for each position.
-    fn attribute(
+    /// The attribute called `name`, if the primitive has it.
+    pub fn attribute(
         &mut self,
         primitive: &Primitive,
         name: &str,
         shapes: &[&str],
     ) -> Result<Option<Rc<Floats>>> {
-        let Some(&id) = primitive.attributes.get(name) else { return Ok(None) };
-        let accessors = &self.document.accessors;
+        let id = primitive.attributes.get(name).copied();
+        let is_stored = |id: Id| self.document.accessors[id].buffer_view.is_some();
         // With no fallback beside the compressed data, this would read as zeros.
-        if primitive.extensions.draco.is_some() && accessors[id].buffer_view.is_none() {
+        if primitive.extensions.draco.is_some() && id.is_some_and(|id| !is_stored(id)) {
             return Err(Defect::RequiredExtension("KHR_draco_mesh_compression".into()).into());
         }
-        let (count, positions) = (accessors[id].count.0, primitive.attributes["POSITION"]);
-        if count != accessors[positions].count.0 {
-            refuse!(
-                "{name} has a count of {count}, but POSITION of {}",
-                accessors[positions].count.0
-            );
-        }
-        self.accessors.floats(id, shapes).map(Some).within(|| name)
+        id.map(|id| self.per_vertex(primitive, name, id, shapes)).transpose()
     }
 
-    fn influences(&mut self, primitive: &Primitive) -> Result<Vec<Influences>> {
-        let mut sets = Vec::new();
-        loop {
-            let [joints, weights] = ["JOINTS", "WEIGHTS"].map(|it| format!("{it}_{}", sets.len()));
-            let Some(joints) = self.attribute(primitive, &joints, &["VEC4"])? else {
-                return Ok(sets);
-            };
-            let Some(weights) = self.attribute(primitive, &weights, &["VEC4"])? else {
-                refuse!("it has JOINTS_{} but no {weights}", sets.len());
-            };
-            limits::JOINT_SETS.check(sets.len() + 1)?;
-            sets.push(Influences { joints, weights });
+    /// An accessor that has one element for each of the primitive's positions.
+    pub fn per_vertex(
+        &mut self,
+        primitive: &Primitive,
+        name: &str,
+        id: Id,
+        shapes: &[&str],
+    ) -> Result<Rc<Floats>> {
+        let [count, positions] =
+            [id, primitive.attributes["POSITION"]].map(|it| self.document.accessors[it].count.0);
+        if count != positions {
+            refuse!("{name} has a count of {count}, but the primitive's POSITION of {positions}");
         }
+        self.accessors.floats(id, shapes).within(|| name)
     }
 
     /// Numbers the vertices in order of first use, and gives the old number of each.

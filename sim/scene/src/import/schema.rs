@@ -4,7 +4,7 @@
 //! [`Id`] in a document can index its [`List`].
 
 use std::collections::BTreeMap;
-use std::ops::{Deref, Index};
+use std::ops::{Deref, Index, IndexMut};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -89,6 +89,18 @@ impl<T> Index<Id> for List<T> {
     }
 }
 
+impl<T> IndexMut<Id> for List<T> {
+    fn index_mut(&mut self, id: Id) -> &mut T {
+        &mut self.0[id.0]
+    }
+}
+
+impl<T> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(elements: I) -> Self {
+        Self(elements.into_iter().collect())
+    }
+}
+
 /// Declares JSON objects. One that is given a kind has a name too, and can be in a [`List`].
 macro_rules! objects {
     ($($name:ident $(as $kind:literal)? { $($fields:tt)* })*) => {
@@ -142,8 +154,35 @@ objects! {
     Punctual {
         #[serde(default)] lights: List<Light>,
     }
-    Light as "light" {}
-    Animation as "animation" {}
+    Light as "light" {
+        #[serde(rename = "type")] kind: String,
+        color: Option<Vec<f64>>,
+        intensity: Option<f64>,
+        range: Option<f64>,
+        #[serde(default)] spot: Spot,
+    }
+    Spot {
+        inner_cone_angle: Option<f64>,
+        outer_cone_angle: Option<f64>,
+    }
+
+    Animation as "animation" {
+        #[serde(default)] channels: Vec<Channel>,
+        #[serde(default)] samplers: List<Keys>,
+    }
+    Channel {
+        sampler: Id,
+        target: ChannelTarget,
+    }
+    ChannelTarget {
+        node: Option<Id>,
+        path: String,
+    }
+    Keys as "sampler" {
+        input: Id,
+        output: Id,
+        #[serde(default)] interpolation: Interpolation,
+    }
 
     Scene as "scene" {
         #[serde(default)] nodes: Vec<Id>,
@@ -156,6 +195,14 @@ objects! {
         translation: Option<Vec<f64>>,
         rotation: Option<Vec<f64>>,
         scale: Option<Vec<f64>>,
+        weights: Option<Vec<f64>>,
+        #[serde(default)] extensions: NodeExtensions,
+    }
+    NodeExtensions {
+        #[serde(rename = "KHR_lights_punctual")] punctual: Option<NodeLight>,
+    }
+    NodeLight {
+        light: Id,
     }
     Skin as "skin" {
         joints: Vec<Id>,
@@ -163,13 +210,14 @@ objects! {
     }
     Mesh as "mesh" {
         #[serde(default)] primitives: Vec<Primitive>,
+        weights: Option<Vec<f64>>,
     }
     Primitive {
         attributes: BTreeMap<String, Id>,
         indices: Option<Id>,
         material: Option<Id>,
         mode: Option<Whole>,
-        #[serde(default)] targets: Vec<IgnoredAny>,
+        #[serde(default)] targets: Vec<BTreeMap<String, Id>>,
         #[serde(default)] extensions: PrimitiveExtensions,
     }
     PrimitiveExtensions {
@@ -197,6 +245,11 @@ objects! {
     MaterialExtensions {
         #[serde(rename = "KHR_materials_unlit")] unlit: Option<IgnoredAny>,
         #[serde(default, rename = "KHR_materials_emissive_strength")] emission: Emission,
+        #[serde(default, rename = "KHR_materials_transmission")] transmission: Transmission,
+    }
+    Transmission {
+        transmission_factor: Option<f64>,
+        transmission_texture: Option<IgnoredAny>,
     }
     Emission {
         emissive_strength: Option<f64>,
@@ -288,6 +341,28 @@ pub enum AlphaMode {
     Opaque,
     Mask,
     Blend,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Interpolation {
+    Step,
+    #[default]
+    Linear,
+    CubicSpline,
+}
+
+impl Node {
+    pub fn light(&self) -> Option<Id> {
+        self.extensions.punctual.as_ref().map(|it| it.light)
+    }
+}
+
+impl Mesh {
+    /// glTF wants the same count in every primitive. One that has fewer ignores the last weights.
+    pub fn morph_targets(&self) -> usize {
+        self.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0)
+    }
 }
 
 impl Material {

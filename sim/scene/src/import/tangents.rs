@@ -14,7 +14,7 @@ pub fn of_corners(vertices: &[Vertex], indices: &[u32], uv_set: usize) -> Vec<[f
     // `v` runs down the picture and a normal map's green runs up it. With `v` negated, the
     // handedness comes out as glTF has it.
     let points: Vec<Point> = (vertices.iter())
-        .map(|&Vertex { position, attributes }| {
+        .map(|&Vertex { position, attributes, .. }| {
             let [u, v] = attributes.uv[uv_set];
             Point { position, normal: attributes.normal, uv: [u, -v] }
         })

@@ -1,8 +1,10 @@
 //! Checks every reference and byte range in a document, drawn or not, before any data is loaded.
 
+use std::collections::BTreeMap;
+
 use super::accessor::Layout;
 use super::error::{Defect, Result, Within, printable, refuse};
-use super::schema::{Accessor, Document, Element, Id, List, Mesh, View};
+use super::schema::{Accessor, Animation, Document, Element, Id, List, Mesh, Primitive, View};
 
 /// After this, every [`Id`] can index its list, and every range lies inside its declared holder.
 pub fn check(document: &Document) -> Result<()> {
@@ -13,6 +15,7 @@ pub fn check(document: &Document) -> Result<()> {
     each(nodes, |node| {
         nodes.check(node.children.iter().copied())?;
         meshes.check(node.mesh)?;
+        document.extensions.punctual.lights.check(node.light())?;
         skins.check(node.skin)
     })?;
     each(skins, |skin| {
@@ -29,6 +32,7 @@ pub fn check(document: &Document) -> Result<()> {
     each(buffer_views, |view| check_view(document, view))?;
     // Meshes come first so that a bad accessor is named by what it is for.
     each(meshes, |mesh| check_mesh(document, mesh))?;
+    each(&document.animations, |animation| check_animation(document, animation))?;
     each(accessors, |accessor| check_accessor(document, accessor))
 }
 
@@ -36,20 +40,39 @@ fn each<T: Element>(list: &List<T>, check: impl Fn(&T) -> Result<()>) -> Result<
     list.entries().try_for_each(|(id, element)| check(element).within(|| list.label(id)))
 }
 
-fn check_mesh(document: &Document, mesh: &Mesh) -> Result<()> {
+/// Checks an accessor under the name of its use.
+fn check_use(document: &Document, name: &str, id: Id) -> Result<()> {
     let accessors = &document.accessors;
-    let check_use = |name: &str, id: Id| {
-        let checked = accessors
-            .check([id])
-            .and_then(|()| check_accessor(document, &accessors[id]).within(|| accessors.label(id)));
-        checked.within(|| printable(name))
+    let checked = accessors
+        .check([id])
+        .and_then(|()| check_accessor(document, &accessors[id]).within(|| accessors.label(id)));
+    checked.within(|| printable(name))
+}
+
+fn check_mesh(document: &Document, mesh: &Mesh) -> Result<()> {
+    let check_all = |attributes: &BTreeMap<String, Id>| {
+        attributes.iter().try_for_each(|(name, &id)| check_use(document, name, id))
+    };
+    let check_primitive = |primitive: &Primitive| {
+        check_all(&primitive.attributes)?;
+        primitive.indices.map_or(Ok(()), |id| check_use(document, "indices", id))?;
+        for (index, target) in primitive.targets.iter().enumerate() {
+            check_all(target).within(|| format!("target {index}"))?;
+        }
+        document.materials.check(primitive.material)
     };
     mesh.primitives.iter().enumerate().try_for_each(|(index, primitive)| {
-        let attributes = primitive.attributes.iter().map(|(name, &id)| (name.as_str(), id));
-        let mut uses = attributes.chain(primitive.indices.map(|id| ("indices", id)));
-        uses.try_for_each(|(name, id)| check_use(name, id))
-            .and(document.materials.check(primitive.material))
-            .within(|| format!("primitive {index}"))
+        check_primitive(primitive).within(|| format!("primitive {index}"))
+    })
+}
+
+fn check_animation(document: &Document, animation: &Animation) -> Result<()> {
+    each(&animation.samplers, |keys| {
+        check_use(document, "input", keys.input).and(check_use(document, "output", keys.output))
+    })?;
+    animation.channels.iter().enumerate().try_for_each(|(index, channel)| {
+        let node = document.nodes.check(channel.target.node);
+        animation.samplers.check([channel.sampler]).and(node).within(|| format!("channel {index}"))
     })
 }
 
