@@ -1,7 +1,10 @@
-// What the two geometry passes must agree on: where a vertex lands, and what a mask cuts away.
+// What the passes that draw meshes must agree on: a material's maps, and what its mask cuts away.
 
-fn clip_position(position: vec3f) -> vec4f {
-    return view.clip_from_world * (object.world_from_model * vec4(position, 1.0));
+// What a pass that draws only depth needs of a masked material.
+struct Cutout {
+    @builtin(position) @invariant position: vec4f,
+    @location(0) uv: vec4f,
+    @location(1) colour: vec4f,
 }
 
 fn has_map(slot: u32) -> bool {

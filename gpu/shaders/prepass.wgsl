@@ -1,23 +1,18 @@
 // The depth prepass. Only a masked material needs a fragment shader.
 
-struct Varyings {
-    @builtin(position) @invariant position: vec4f,
-    @location(0) uv: vec4f,
-    @location(1) colour: vec4f,
+@vertex
+fn vertex(in: Position, ids: Ids) -> @builtin(position) @invariant vec4f {
+    return clip_position(deformed_position(in.position, ids), ids);
 }
 
 @vertex
-fn vertex(in: Position) -> @builtin(position) @invariant vec4f {
-    return clip_position(in.position);
-}
-
-@vertex
-fn masked_vertex(in: Position, attributes: Attributes) -> Varyings {
-    return Varyings(clip_position(in.position), attributes.uv, attributes.colour);
+fn masked_vertex(in: Position, attributes: Attributes, ids: Ids) -> Cutout {
+    let position = clip_position(deformed_position(in.position, ids), ids);
+    return Cutout(position, attributes.uv, attributes.colour);
 }
 
 @fragment
-fn masked_fragment(in: Varyings) {
+fn masked_fragment(in: Cutout) {
     if is_cut_away(base_colour(in.uv, in.colour).a) {
         discard;
     }

@@ -1,59 +1,81 @@
 //! The Rust twin of each pass, and the [`Reference`] renderer that runs them.
 //!
-//! Each file here has a WGSL file of the same stem in `gpu/shaders`, with the same functions doing
+//! Each twin here has a WGSL file of the same stem in `gpu/shaders`, with the same functions doing
 //! the same operations in the same order. Neither is generated from the other.
 
 #![forbid(unsafe_code)]
 
+mod bones;
 mod brdf;
+mod cascades;
+mod daylight;
+mod deform;
 mod direction;
+mod forward;
 mod gbuffer;
+mod inputs;
 mod lighting;
+mod lights;
 mod material;
+mod meshes;
 mod prepass;
+mod punctual;
 mod reference;
 mod screen;
+mod shadow;
+mod skinning;
 mod sky;
+mod sunlight;
+mod surface;
 mod tonemap;
 
+pub use inputs::Inputs;
 pub use reference::Reference;
 use twinpass_frame::Frame;
 use twinpass_frame::passes::Pass;
-use twinpass_raster::{Draw, Image, Program};
+use twinpass_maths::vector::{Vec4, vec4};
+use twinpass_raster::{Compute, Dispatch, Draw, Program};
 
-/// Whatever takes a pass's draws: the rasterizer, or a judge that runs them on intervals.
+/// Whatever takes a pass's work: the rasterizer, or a judge that runs it on intervals.
 pub trait Consumer<'a> {
-    /// What it makes of them.
+    /// What it makes of it.
     type Output;
 
-    /// Takes the draws, in order.
+    /// Takes a drawing pass's draws, in order.
     fn consume<P: Program + 'a>(self, draws: Vec<Draw<'a, P>>) -> Self::Output;
+
+    /// Takes a compute pass's dispatches, in the order of their elements.
+    fn compute<C: Compute + 'a>(self, dispatches: Vec<Dispatch<C>>) -> Self::Output;
 }
 
-/// Hands `consumer` what `pass` draws of `frame`, given an image for each of [`Pass::inputs`].
+/// Hands `consumer` what `pass` makes of `frame`, given those of [`Pass::inputs`] that exist.
 ///
 /// # Panics
-/// If `pass` isn't in the pass list, or the inputs aren't its own.
+/// If `pass` isn't in the pass list, or an input that it can't do without is missing.
 pub fn submit<'a, C: Consumer<'a>>(
     pass: &Pass,
     frame: &'a Frame,
-    inputs: &[&'a Image],
+    inputs: &Inputs<'a>,
     consumer: C,
 ) -> C::Output {
-    let view = &frame.view;
-    match (pass.name, inputs) {
-        ("prepass", []) => consumer.consume(material::draws(pass, frame, prepass::Prepass)),
-        ("gbuffer", []) => consumer.consume(material::draws(pass, frame, gbuffer::GBuffer)),
-        ("lighting", &[depth, base_colour, normal, material, emission]) => {
-            let shader =
-                lighting::Lighting { view, depth, base_colour, normal, material, emission };
-            consumer.consume(screen::draws(frame, shader))
-        }
-        ("tonemap", &[hdr]) => {
-            consumer.consume(screen::draws(frame, tonemap::Tonemap { view, hdr }))
-        }
-        (name, _) => panic!("no twin of a pass `{name}` takes {} inputs", inputs.len()),
+    match pass.name {
+        "skinning" => consumer.compute(skinning::dispatches(frame)),
+        "shadow" => consumer.consume(shadow::draws(pass, frame, inputs)),
+        "prepass" => consumer.consume(prepass::draws(pass, frame, inputs)),
+        "gbuffer" => consumer.consume(gbuffer::draws(pass, frame, inputs)),
+        "sunlight" => consumer.consume(sunlight::draws(pass, frame, inputs)),
+        "lights" => consumer.consume(lights::draws(pass, frame, inputs)),
+        "lighting" => consumer.consume(lighting::draws(pass, frame, inputs)),
+        "forward" => consumer.consume(forward::draws(pass, frame, inputs)),
+        "tonemap" => consumer.consume(tonemap::draws(pass, frame, inputs)),
+        name => panic!("the pass `{name}` has no twin"),
     }
+}
+
+/// The four floats from `start` on.
+#[inline(always)]
+fn read<F: Copy>(floats: &[F], start: usize) -> Vec4<F> {
+    vec4(floats[start], floats[start + 1], floats[start + 2], floats[start + 3])
 }
 
 /// Applies an expression to each component of a vector, as WGSL's built-ins do. A bare closure

@@ -1,39 +1,54 @@
 //! The depth prepass. Only a masked material needs a fragment shader.
 
+use std::mem::offset_of;
+
+use twinpass_frame::passes::Pass;
+use twinpass_frame::{Attributes, Frame};
 use twinpass_maths::lanes::Mask;
 use twinpass_maths::vector::Vec4;
-use twinpass_raster::{Fragment, Interface, Lane, Program};
+use twinpass_raster::{Draw, Field, Fragment, Interface, Lane, Program, Vertex};
 
-use crate::material::{Attributes, Bindings, read};
+use crate::meshes::{self, Bindings};
+use crate::{Inputs, read};
 
-pub(crate) struct Prepass<'a>(pub Bindings<'a>);
+pub(crate) fn draws<'a>(
+    pass: &Pass,
+    frame: &'a Frame,
+    inputs: &Inputs<'a>,
+) -> Vec<Draw<'a, Prepass<'a>>> {
+    meshes::draws(pass, frame, inputs, |bindings, _| Prepass(bindings))
+}
+
+pub(crate) struct Prepass<'a>(Bindings<'a>);
 
 impl Program for Prepass<'_> {
     #[inline(always)]
     fn interface(&self) -> Interface {
-        let masked = self.0.masked;
+        let masked = self.0.material.masked;
         Interface { perspective: if masked { 8 } else { 0 }, flat: 0, discards: masked }
     }
 
     #[inline(always)]
-    fn position<F: Lane>(&self, vertex: F::Vertex) -> Vec4<F> {
+    fn position<F: Lane>(&self, vertex: Vertex<F>) -> Vec4<F> {
         self.0.clip_position(vertex)
     }
 
+    /// The texture coordinates, and the colour that follows them.
     #[inline(always)]
-    fn varyings<F: Lane>(&self, vertex: F::Vertex, varyings: &mut [F]) {
-        if self.0.masked {
-            let Attributes::<F> { uv, colour, .. } = self.0.attributes(vertex);
-            varyings.copy_from_slice([uv.to_array(), colour.to_array()].as_flattened());
+    fn varyings<F: Lane>(&self, vertex: Vertex<F>, varyings: &mut [F]) {
+        if self.0.material.masked {
+            let field = Field::<8>::new(&self.0.mesh.attributes, offset_of!(Attributes, uv));
+            varyings.copy_from_slice(&F::floats(field.gather::<F::Stored>(vertex.index)));
         }
     }
 
     #[inline(always)]
     fn fragment<F: Lane>(&self, fragment: &Fragment<F>, _: &mut [Vec4<F>]) -> F::Mask {
-        if !self.0.masked {
+        let material = &self.0.material;
+        if !material.masked {
             return Mask::splat(true);
         }
         let (uv, colour) = (read(fragment.varyings, 0), read(fragment.varyings, 4));
-        !self.0.is_cut_away(self.0.base_colour(uv, colour).w)
+        !material.is_cut_away(material.base_colour(uv, colour).w)
     }
 }

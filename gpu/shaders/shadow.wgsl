@@ -1,0 +1,19 @@
+// The shadow pass: depth as the sun sees it, through each cascade's parallel projection.
+
+@vertex
+fn vertex(in: Position, ids: Ids) -> @builtin(position) @invariant vec4f {
+    return clip_position(deformed_position(in.position, ids), ids);
+}
+
+@vertex
+fn masked_vertex(in: Position, attributes: Attributes, ids: Ids) -> Cutout {
+    let position = clip_position(deformed_position(in.position, ids), ids);
+    return Cutout(position, attributes.uv, attributes.colour);
+}
+
+@fragment
+fn masked_fragment(in: Cutout) {
+    if is_cut_away(base_colour(in.uv, in.colour).a) {
+        discard;
+    }
+}

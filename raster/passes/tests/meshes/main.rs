@@ -1,0 +1,5 @@
+//! The passes that pose and draw meshes, on frames made by hand, against answers known in advance.
+
+mod drawing;
+mod skinning;
+mod support;
