@@ -128,3 +128,22 @@ fn read_text(path: &Path) -> io::Result<String> {
     };
     text.ok_or_else(|| invalid("it is not UTF-8 text"))
 }
+
+#[cfg(test)]
+mod tests {
+    use twinpass_frame::passes::PASSES;
+
+    use super::*;
+    use crate::Shipped;
+
+    #[test]
+    fn every_pass_compiles_and_every_file_is_used() {
+        let shaders = Shaders::default();
+        let errors = PASSES.iter().filter_map(|pass| shaders.compile(pass, &Shipped).err());
+        assert_eq!(errors.map(|error| error.to_string()).collect::<Vec<_>>(), [""; 0]);
+        for (stem, _) in shaders.files() {
+            let uses = |pass: &Pass| pass.name == stem || pass.libraries.contains(&stem);
+            assert!(PASSES.iter().any(uses), "{stem}");
+        }
+    }
+}
