@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 
 use twinpass_frame::Frame;
-use twinpass_frame::passes::{Attachment, Depth, Formats, PASSES, Pass};
-use twinpass_passes::{Consumer, Reference};
-use twinpass_raster::{Draw, Program};
+use twinpass_frame::passes::{Attachment, Depth, Formats, Geometry, PASSES, Pass};
+use twinpass_passes::Reference;
 
 use super::capture::Capture;
 use super::{Explained, Simd};
-use crate::judge::{Case, Pair, Profile, Rule, Stage, Verdict};
+use crate::judge::{Case, Kind, Pair, Profile, Rule, Stage, Verdict};
 use crate::picture::Picture;
 
 /// How one attachment differs from what was expected.
@@ -57,7 +56,7 @@ impl Judge {
     /// Each pass of the reference reads the leg's own attachments, so that errors don't compound.
     pub fn compare<'a>(&mut self, frame: &Frame, actual: &'a Capture) -> Vec<Difference<'a>> {
         let mut differences = Vec::new();
-        for group in groups() {
+        for group in groups(frame) {
             let expected = self.run(group, frame);
             let verdicts = self.case(group, frame, &expected, actual).judge();
             for (bit, (attachment, expected)) in expected.into_iter().enumerate() {
@@ -86,56 +85,51 @@ impl Judge {
         actual: &'a Capture,
     ) -> Case<'a> {
         let stage = |pass: &Pass| {
-            let inputs: Vec<_> = pass.inputs.iter().map(|&it| self.reference.image(it)).collect();
-            twinpass_passes::submit(pass, frame, &inputs, ToStage(pass.colours.len()))
+            let inputs = self.reference.inputs(pass, frame);
+            twinpass_passes::submit(pass, frame, &inputs, Stage::new(pass.colours.len()))
         };
-        let mut pairs =
-            expected.iter().map(|(it, expected)| Pair { expected, actual: &actual[*it] });
+        let kind = match (group[0].geometry, group[0].depth) {
+            (Geometry::Skins, _) => Kind::Compute,
+            (Geometry::Lights | Geometry::Panes | Geometry::Screen, _) => Kind::Screen,
+            (_, Depth::Write(_)) => Kind::Nearest,
+            (_, tested) => Kind::Layers(tested.attachment().map(|it| &actual[it])),
+        };
+        let pairs = expected.iter().map(|(it, expected)| Pair { expected, actual: &actual[*it] });
         Case {
             profile: self.profile,
+            kind,
+            blend: group[0].blend,
             stages: group.iter().map(stage).collect(),
-            depth: if matches!(group[0].depth, Depth::Write(_)) { pairs.next() } else { None },
-            colours: pairs.collect(),
+            pairs: pairs.collect(),
         }
     }
 }
 
-/// The passes, with each that tests depth Equal joined to the one that wrote that depth.
-fn groups() -> impl Iterator<Item = &'static [Pass]> {
-    PASSES.chunk_by(|_, next| matches!(next.depth, Depth::Equal(_)))
+/// The passes that run, with each that tests depth Equal joined to the one that wrote that depth.
+fn groups(frame: &Frame) -> impl Iterator<Item = &'static [Pass]> {
+    let groups = PASSES.chunk_by(|_, next| matches!(next.depth, Depth::Equal(_)));
+    groups.filter(|group| frame.runs(&group[0]))
 }
 
 fn tally<'a>(
     attachment: Attachment,
     expected: Picture,
     actual: &'a Picture,
-    verdicts: &[(usize, Verdict)],
-    bit: u32,
+    verdicts: &[Option<Verdict>],
+    bit: u8,
 ) -> Difference<'a> {
     let (mut explained, mut unexplained) = (Explained::default(), Vec::new());
-    for &(index, verdict) in
-        verdicts.iter().filter(|&&(index, _)| expected.texel(index) != actual.texel(index))
-    {
-        match verdict {
-            Verdict::Explained(Rule::Edge) => explained.edge += 1,
-            Verdict::Explained(Rule::Tie) => explained.tie += 1,
-            Verdict::Explained(Rule::Threshold) => explained.threshold += 1,
-            Verdict::Explained(Rule::Bound) => explained.bound += 1,
-            Verdict::Unexplained(missed) if missed & bit == 0 => explained.bound += 1,
-            Verdict::Unexplained(_) => unexplained.push(index),
+    for index in expected.differences(actual) {
+        match verdicts[index] {
+            Some(Verdict::Explained(Rule::Edge)) => explained.edge += 1,
+            Some(Verdict::Explained(Rule::Tie)) => explained.tie += 1,
+            Some(Verdict::Explained(Rule::Threshold)) => explained.threshold += 1,
+            Some(Verdict::Explained(Rule::Bound)) => explained.bound += 1,
+            Some(Verdict::Unexplained(missed)) if missed & bit == 0 => explained.bound += 1,
+            Some(Verdict::Unexplained(_)) | None => unexplained.push(index),
         }
     }
     Difference { attachment, expected: Cow::Owned(expected), actual, explained, unexplained }
-}
-
-struct ToStage(usize);
-
-impl<'a> Consumer<'a> for ToStage {
-    type Output = Stage<'a>;
-
-    fn consume<P: Program + 'a>(self, draws: Vec<Draw<'a, P>>) -> Stage<'a> {
-        Stage::new(draws, self.0)
-    }
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use twinpass_maths::lanes::{Bits, each};
 use twinpass_maths::sampling::{Filter, Sampler, Wrap};
 use twinpass_raster::{Texture, convert};
 
-use super::span::Span;
+use super::span::{Colour, Span, hull};
 
 /// Weights have eight bits, in Direct3D and on every Vulkan driver that we know.
 const WEIGHT_STEP: f64 = 1.0 / 256.0;
@@ -22,19 +22,17 @@ const SRGB_ERROR: f64 = 0.5 / 255.0;
 /// A footprint wider than this many texels is not searched, and may be any colour.
 const MAX_FOOTPRINT: f64 = 16.0;
 
-type Colour = [Span; 4];
-
-/// Bounds a sample at `uv`, whose coordinates each change by `changes` across and down.
+/// Bounds a sample of one layer at `uv`, at a level of detail within `lod`.
 pub(super) fn bounds(
     texture: &Texture,
     sampler: Sampler,
     uv: [Span; 2],
-    changes: [[Span; 2]; 2],
+    layer: u32,
+    lod: Span,
 ) -> Colour {
-    let lod = level_of_detail(texture, changes);
     let magnified = (lod.low <= 0.0).then_some((sampler.magnify, Span::point(0)));
     let minified = (lod.high > 0.0).then_some((sampler.minify, lod));
-    let mut taps = Taps { texture, wrap: sampler.wrap, uv, seen: None };
+    let mut taps = Taps { texture, layer, wrap: sampler.wrap, uv, seen: None };
     let filtered = magnified
         .into_iter()
         .chain(minified)
@@ -53,8 +51,9 @@ pub(super) fn bounds(
     })
 }
 
-/// Vulkan lets a pixel's length in texels be anything from its longer component to √2 times their sum.
-fn level_of_detail(texture: &Texture, [u, v]: [[Span; 2]; 2]) -> Span {
+/// The level of detail, for coordinates that each change by these amounts across and down. Vulkan
+/// lets a pixel's length in texels be anything from its longer component to √2 times their sum.
+pub(super) fn level_of_detail(texture: &Texture, [u, v]: [[Span; 2]; 2]) -> Span {
     let [width, height] = texture.level_size(0).map(f64::from);
     let [across, down] = [0, 1].map(|axis| {
         let (u, v) = (u[axis].abs() * width, v[axis].abs() * height);
@@ -63,10 +62,6 @@ fn level_of_detail(texture: &Texture, [u, v]: [[Span; 2]; 2]) -> Span {
     Span::new(across.low.max(down.low), across.high.max(down.high))
         .map(libm::log2)
         .widened(LEVEL_ERROR)
-}
-
-fn hull(a: Colour, b: Colour) -> Colour {
-    each(|part| a[part].hull(b[part]))
 }
 
 fn blend(a: Colour, b: Colour, weight: f64) -> Colour {
@@ -81,6 +76,7 @@ fn corners(span: Span) -> impl Iterator<Item = f64> + Clone {
 
 struct Taps<'a> {
     texture: &'a Texture<'a>,
+    layer: u32,
     wrap: [Wrap; 2],
     uv: [Span; 2],
     /// The range of every texel read.
@@ -153,7 +149,7 @@ impl Taps<'_> {
             };
             wrapped as u32
         });
-        let words = self.texture.texel(place, level).map(Bits);
+        let words = self.texture.texel(place, self.layer, level).map(Bits);
         self.saw(convert::decode::<f32>(self.texture.format(), words).to_array().map(Span::point))
     }
 

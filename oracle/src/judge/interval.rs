@@ -1,49 +1,14 @@
 //! The lane type that turns a twin into its own error analysis.
 //!
-//! Each operation holds every result that WGSL allows a driver, given any of its inputs. The lanes
-//! are one quad, of which one is being judged. When a comparison could go either way there, the
-//! twin is run once for each way: see [`branches`].
+//! Each operation holds every result that WGSL allows a driver, given any of its inputs. When a
+//! comparison could go either way, the twin is run once for each way: see [`paths`].
 
-use std::cell::Cell;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use twinpass_maths::lanes::{Bits, Mask, Real, each};
-use twinpass_maths::sampling::Sampler;
-use twinpass_maths::vector::{Vec2, Vec4};
-use twinpass_raster::{Image, Lane, Texture, convert};
+use twinpass_maths::lanes::{Mask, Real, each};
 
-use super::filter;
+use super::paths;
 use super::span::{Span, ULP};
-
-/// After this many open comparisons, both outcomes are merged, which is looser but as sound.
-const MAX_FORKS: u32 = 6;
-
-/// One way through a twin.
-#[derive(Clone, Copy)]
-struct Path {
-    /// The judged lane.
-    lane: usize,
-    /// The outcome of each open comparison, the first lowest.
-    outcomes: u32,
-    forks: u32,
-}
-
-thread_local! {
-    /// The path being walked. Operators take no context, so it has to be ambient.
-    static PATH: Cell<Option<Path>> = const { Cell::new(None) };
-}
-
-/// The results of `twin` along every path that this lane of a quad could take.
-pub(super) fn branches<T>(lane: usize, mut twin: impl FnMut() -> T) -> Vec<T> {
-    let (mut results, mut pending) = (Vec::new(), vec![(0, 0)]);
-    while let Some((outcomes, decided)) = pending.pop() {
-        PATH.set(Some(Path { lane, outcomes, forks: 0 }));
-        results.push(twin());
-        let forks = PATH.take().map_or(0, |path| path.forks);
-        pending.extend((decided..forks).map(|fork| (outcomes | 1 << fork, fork + 1)));
-    }
-    results
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Interval(pub [Span; 4]);
@@ -61,14 +26,14 @@ impl Interval {
         Self(each(|lane| operation(self.0[lane], other.0[lane])))
     }
 
+    /// Whether each lane's comparison may fail and may hold. The judged lane forks if it is open.
+    #[inline(never)]
     fn compare(self, other: Self, outcomes: impl Fn(Span, Span) -> [bool; 2]) -> Maybe {
         let mut maybe = Maybe(each(|lane| outcomes(self.0[lane], other.0[lane])));
-        if let Some(path) =
-            PATH.get().filter(|it| maybe.0[it.lane] == [true; 2] && it.forks < MAX_FORKS)
+        if let Some(lane) = paths::lane().filter(|&lane| maybe.0[lane] == [true; 2])
+            && let Some(outcome) = paths::fork()
         {
-            let outcome = path.outcomes >> path.forks & 1 != 0;
-            maybe.0[path.lane] = [!outcome, outcome];
-            PATH.set(Some(Path { forks: path.forks + 1, ..path }));
+            maybe.0[lane] = [!outcome, outcome];
         }
         maybe
     }
@@ -85,7 +50,7 @@ fn representable(span: Span) -> Span {
 }
 
 /// A driver may regroup a sum, so its error is in proportion to its terms, not to its result.
-fn sum(a: Span, b: Span) -> Span {
+pub(super) fn sum(a: Span, b: Span) -> Span {
     (a + b).widened((a.magnitude() + b.magnitude()) * ULP)
 }
 
@@ -155,7 +120,7 @@ impl Real for Interval {
     }
 
     fn le(self, other: Self) -> Maybe {
-        self.compare(other, |a, b| [a.high > b.low, a.low <= b.high])
+        !other.lt(self)
     }
 
     fn eq(self, other: Self) -> Maybe {
@@ -214,44 +179,6 @@ impl Mask for Maybe {
     }
 }
 
-impl Lane for Interval {
-    type Vertex = [u32; 4];
-    type Pixel = [[u32; 2]; 4];
-
-    fn fetch<const N: usize>(buffer: &[[f32; N]], vertex: [u32; 4]) -> [Self; N] {
-        let records = vertex.map(|index| buffer.get(index as usize).unwrap_or(&[0.0; N]));
-        each(|part| Self(records.map(|record| Span::point(record[part]))))
-    }
-
-    fn texel(image: &Image, pixel: Self::Pixel) -> Vec4<Self> {
-        let texels = pixel
-            .map(|it| convert::decode::<f32>(image.format(), image.texel(it).map(Bits)).to_array());
-        // A driver may divide a normalised integer, or multiply it.
-        each::<_, 4>(|part| Self(texels.map(|texel| Span::point(texel[part]).rounded(1.0)))).into()
-    }
-
-    /// Only the judged lane is bounded. A neighbour's sample matters only to a dependent read.
-    fn sample(texture: &Texture, sampler: Sampler, uv: Vec2<Self>) -> Vec4<Self> {
-        let mut colour = [Self([Span::ANY; 4]); 4];
-        if let Some(Path { lane, .. }) = PATH.get() {
-            // The level of detail may come from either row of the quad, and either column.
-            let either = |change: Self| change.0[0].hull(change.0[3]);
-            let changes = uv.to_array().map(|coordinate| coordinate.derivatives().map(either));
-            let bounds = filter::bounds(texture, sampler, [uv.x.0[lane], uv.y.0[lane]], changes);
-            colour.iter_mut().zip(bounds).for_each(|(channel, bound)| channel.0[lane] = bound);
-        }
-        colour.into()
-    }
-
-    fn derivatives(self) -> [Self; 2] {
-        [1, 2].map(|step| Self(each(|lane| sum(self.0[lane | step], -self.0[lane & !step]))))
-    }
-
-    fn uint(value: u32) -> Self {
-        Self([Span::point(value); 4])
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -279,7 +206,7 @@ mod tests {
     fn an_open_comparison_gives_each_branch_and_nothing_between() {
         let (x, [one, two, three]) =
             (Interval([Span::new(0.9, 1.1); 4]), [1.0, 2.0, 3.0].map(Interval::splat));
-        let mut results = branches(2, || {
+        let mut results = paths::branches(2, || {
             let certain = Interval::select(x.lt(two), three, x);
             Interval::select(x.lt(one), two, certain).0[2]
         });

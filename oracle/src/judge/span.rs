@@ -7,6 +7,9 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 /// One unit in the last place of an `f32`, at most, relative to its value.
 pub(super) const ULP: f64 = f32::EPSILON as f64;
 
+/// One span for each channel of a texel.
+pub(super) type Colour = [Span; 4];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Span {
     pub low: f64,
@@ -52,6 +55,15 @@ impl Span {
         Self::new(self.low - self.low.abs() * ulps * ULP, self.high + self.high.abs() * ulps * ULP)
     }
 
+    /// Widened to the nearest `f32`s, which hold any rounding of a value within it.
+    pub fn in_floats(self) -> Self {
+        let (low, high) = (self.low as f32, self.high as f32);
+        Self::new(
+            if f64::from(low) > self.low { low.next_down() } else { low }.into(),
+            if f64::from(high) < self.high { high.next_up() } else { high }.into(),
+        )
+    }
+
     pub fn hull(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
@@ -68,6 +80,11 @@ impl Span {
     pub fn map(self, rising: impl Fn(f64) -> f64) -> Self {
         Self::new(rising(self.low), rising(self.high))
     }
+}
+
+/// The least colour that holds both.
+pub(super) fn hull(a: Colour, b: Colour) -> Colour {
+    std::array::from_fn(|part| a[part].hull(b[part]))
 }
 
 impl Neg for Span {

@@ -1,19 +1,132 @@
-//! A pass as the judge sees it: its twin, run on intervals for one triangle at one pixel.
+//! A pass as the judge sees it: its twin, run on intervals for one fragment or one invocation.
 
-use twinpass_maths::lanes::{Mask, Real, each};
+use twinpass_maths::lanes::{Bits, Mask, Quad, Real, each};
 use twinpass_maths::vector::{Vec4, vec4};
-use twinpass_raster::{Draw, Fragment, Interface, Program};
+use twinpass_passes::Consumer;
+use twinpass_raster::{Compute, Dispatch, Draw, Fragment, Interface, Program, Rules, Vertex};
 
-use super::interval::{Interval, Maybe, branches};
-use super::span::Span;
+use super::candidates::Candidate;
+use super::interval::{Interval, Maybe};
+use super::paths::branches;
+use super::span::{Colour, Span};
 use super::triangle::Triangle;
+use super::window::Window;
+
+/// What one pass is given to do: draws, or else dispatches.
+#[derive(Default)]
+pub(crate) struct Stage<'a> {
+    pub(super) draws: Vec<Draw<'a, Box<dyn Twin + 'a>>>,
+    pub(super) dispatches: Vec<Dispatch<Box<dyn ComputeTwin + 'a>>>,
+    /// How many colour targets it has.
+    pub(super) colours: usize,
+}
+
+/// One way that a fragment shader can end.
+pub(super) struct Outcome {
+    pub may_be_discarded: bool,
+    pub may_be_kept: bool,
+    pub colours: Vec<Colour>,
+}
 
 /// A [`Program`] on intervals, with its type forgotten.
 pub(super) trait Twin: Sync {
     fn interface(&self) -> Interface;
-    fn position(&self, vertices: [u32; 4]) -> Vec4<Interval>;
-    fn varyings(&self, vertices: [u32; 4], varyings: &mut [Interval]);
+    fn positions(&self, instance: u32, vertices: [u32; 4]) -> [Vec4<Span>; 4];
+    fn varyings(&self, instance: u32, vertices: [u32; 4], varyings: &mut [Interval]);
     fn fragment(&self, fragment: &Fragment<Interval>, colours: &mut [Vec4<Interval>]) -> Maybe;
+}
+
+/// The same for a [`Compute`].
+pub(super) trait ComputeTwin: Sync {
+    /// Every way that this invocation can end.
+    fn elements(&self, invocation: u32) -> Vec<[Colour; 3]>;
+}
+
+impl Stage<'_> {
+    /// Nothing yet, for a pass with this many colour targets. Hand it to `submit`.
+    pub fn new(colours: usize) -> Self {
+        Self { colours, ..Self::default() }
+    }
+
+    /// Every way that the fragment shader can end on `candidate`, which lies at `pixel`.
+    pub(super) fn shade(
+        &self,
+        candidate: &Candidate,
+        pixel: [u32; 2],
+        rules: Rules,
+    ) -> Vec<Outcome> {
+        let draw = &self.draws[candidate.draw as usize];
+        let (twin, interface) = (&*draw.program, draw.program.interface());
+        let [a, b, c] = draw.indices.as_chunks().0[candidate.triangle as usize];
+        let window = Window::new(draw.state.viewport, rules);
+        let corners = twin.positions(candidate.instance, [a, b, c, a]).map(|it| window.corner(it));
+        let triangle = Triangle::new(&window, each(|corner| &corners[corner]));
+        let triangle = triangle.expect("a candidate is in view");
+        let weights = quad(pixel).map(|it| triangle.weights(it, pixel));
+
+        let mut varyings = vec![Interval::splat(0.0); interface.varyings()];
+        twin.varyings(candidate.instance, [a, b, c, a], &mut varyings);
+        for (index, varying) in varyings.iter_mut().enumerate() {
+            let [a, b, c, _] = varying.0;
+            let is_flat = index >= interface.perspective;
+            *varying = Interval(weights.map(|it| if is_flat { a } else { it.varying([a, b, c]) }));
+        }
+        let depth = Interval(weights.map(|it| triangle.depth(&it)));
+        let inverse_w = Interval(weights.map(|it| Span::point(1) / triangle.w(&it)));
+        self.run(twin, pixel, [depth, inverse_w], candidate.front_facing, &varyings)
+    }
+
+    /// The same for a draw of the full-screen triangle, which lies at depth zero and faces the front.
+    pub(super) fn shade_screen(&self, draw: usize, pixel: [u32; 2]) -> Vec<Outcome> {
+        self.run(&*self.draws[draw].program, pixel, [0.0, 1.0].map(Interval::splat), true, &[])
+    }
+
+    fn run(
+        &self,
+        twin: &dyn Twin,
+        pixel @ [x, y]: [u32; 2],
+        [depth, inverse_w]: [Interval; 2],
+        front_facing: bool,
+        varyings: &[Interval],
+    ) -> Vec<Outcome> {
+        let (quad, lane) = (quad(pixel), (y % 2 * 2 + x % 2) as usize);
+        let [column, row] =
+            each(|axis| Interval(quad.map(|it| Span::point(f64::from(it[axis]) + 0.5))));
+        let fragment = Fragment {
+            position: vec4(column, row, depth, inverse_w),
+            front_facing: Maybe::splat(front_facing),
+            varyings,
+            pixel: quad,
+        };
+        let always = Maybe::splat(!twin.interface().discards);
+        branches(lane, || {
+            let mut colours = vec![Vec4::splat([0.0; 4]); self.colours];
+            let kept = twin.fragment(&fragment, &mut colours) | always;
+            let [may_be_discarded, may_be_kept] = kept.0[lane];
+            let colours = colours.iter().map(|colour| in_lane(*colour, lane).to_array());
+            Outcome { may_be_discarded, may_be_kept, colours: colours.collect() }
+        })
+    }
+}
+
+impl<'a> Consumer<'a> for Stage<'a> {
+    type Output = Self;
+
+    fn consume<P: Program + 'a>(self, draws: Vec<Draw<'a, P>>) -> Self {
+        let erase = |Draw { program, indices, instances, state }| Draw {
+            program: Box::new(program) as _,
+            indices,
+            instances,
+            state,
+        };
+        Self { draws: draws.into_iter().map(erase).collect(), ..self }
+    }
+
+    fn compute<C: Compute + 'a>(self, dispatches: Vec<Dispatch<C>>) -> Self {
+        let erase =
+            |Dispatch { program, elements }| Dispatch { program: Box::new(program) as _, elements };
+        Self { dispatches: dispatches.into_iter().map(erase).collect(), ..self }
+    }
 }
 
 impl<P: Program> Twin for P {
@@ -21,12 +134,13 @@ impl<P: Program> Twin for P {
         Program::interface(self)
     }
 
-    fn position(&self, vertices: [u32; 4]) -> Vec4<Interval> {
-        Program::position(self, vertices)
+    fn positions(&self, instance: u32, vertices: [u32; 4]) -> [Vec4<Span>; 4] {
+        let positions = self.position(vertex(instance, vertices));
+        each(|lane| in_lane(positions, lane))
     }
 
-    fn varyings(&self, vertices: [u32; 4], varyings: &mut [Interval]) {
-        Program::varyings(self, vertices, varyings);
+    fn varyings(&self, instance: u32, vertices: [u32; 4], varyings: &mut [Interval]) {
+        Program::varyings(self, vertex(instance, vertices), varyings);
     }
 
     fn fragment(&self, fragment: &Fragment<Interval>, colours: &mut [Vec4<Interval>]) -> Maybe {
@@ -34,73 +148,22 @@ impl<P: Program> Twin for P {
     }
 }
 
-/// One pass's draws.
-pub(crate) struct Stage<'a> {
-    pub(super) draws: Vec<Draw<'a, Box<dyn Twin + 'a>>>,
-    /// How many colour targets it has.
-    pub(super) colours: usize,
-}
-
-/// One way that a fragment shader can end.
-pub(super) struct Outcome {
-    /// Whether the fragment may be discarded, and whether it may be kept.
-    pub kept: [bool; 2],
-    pub colours: Vec<[Span; 4]>,
-}
-
-/// A triangle over a pixel.
-pub(super) struct Surface<'a> {
-    pub draw: usize,
-    pub indices: [u32; 3],
-    pub triangle: &'a Triangle,
-    pub front_facing: bool,
-    pub pixel: [u32; 2],
-}
-
-impl<'a> Stage<'a> {
-    pub fn new<P: Program + 'a>(draws: Vec<Draw<'a, P>>, colours: usize) -> Self {
-        let erase = |Draw { program, indices, state }| Draw {
-            program: Box::new(program) as _,
-            indices,
-            state,
-        };
-        Self { draws: draws.into_iter().map(erase).collect(), colours }
+impl<C: Compute> ComputeTwin for C {
+    fn elements(&self, invocation: u32) -> Vec<[Colour; 3]> {
+        let invocation = Quad([Bits(invocation); 4]);
+        branches(0, || self.compute(invocation).map(|element| in_lane(element, 0).to_array()))
     }
+}
 
-    /// Every way that the fragment shader can end on `surface`.
-    pub(super) fn shade(&self, surface: &Surface) -> Vec<Outcome> {
-        let &Surface { draw, indices: [a, b, c], triangle, front_facing, pixel: [x, y] } = surface;
-        let twin = &self.draws[draw].program;
-        let interface = twin.interface();
-        if self.colours == 0 && !interface.discards {
-            return vec![Outcome { kept: [false, true], colours: Vec::new() }];
-        }
-        let quad = [[x & !1, y & !1], [x | 1, y & !1], [x & !1, y | 1], [x | 1, y | 1]];
-        let lane = (y % 2 * 2 + x % 2) as usize;
-        let weights = quad.map(|pixel| triangle.weights(pixel, [x, y]));
+fn vertex(instance: u32, vertices: [u32; 4]) -> Vertex<Interval> {
+    Vertex { index: Quad(vertices.map(Bits)), instance: Quad([Bits(instance); 4]) }
+}
 
-        let mut varyings = vec![Interval::splat(0.0); interface.varyings()];
-        twin.varyings([a, b, c, a], &mut varyings);
-        for (index, varying) in varyings.iter_mut().enumerate() {
-            let [a, b, c, _] = varying.0;
-            let is_flat = index >= interface.perspective;
-            *varying = Interval(weights.map(|it| if is_flat { a } else { it.varying([a, b, c]) }));
-        }
-        let [column, row] =
-            each(|axis| Interval(quad.map(|it| Span::point(f64::from(it[axis]) + 0.5))));
-        let depths = weights.map(|it| triangle.depth_and_inverse_w(&it));
-        let [depth, inverse_w] = each(|part| Interval(depths.map(|it| it[part])));
-        let fragment = Fragment {
-            position: vec4(column, row, depth, inverse_w),
-            front_facing: Maybe::splat(front_facing),
-            varyings: &varyings,
-            pixel: quad,
-        };
-        branches(lane, || {
-            let mut colours = vec![Vec4::splat([0.0; 4]); self.colours];
-            let kept = twin.fragment(&fragment, &mut colours) | Maybe::splat(!interface.discards);
-            let colours = colours.iter().map(|colour| colour.to_array().map(|part| part.0[lane]));
-            Outcome { kept: kept.0[lane], colours: colours.collect() }
-        })
-    }
+fn in_lane(vector: Vec4<Interval>, lane: usize) -> Vec4<Span> {
+    vector.map(|part| part.0[lane])
+}
+
+/// The pixels of the quad that holds this one, in reading order.
+fn quad([x, y]: [u32; 2]) -> [[u32; 2]; 4] {
+    [[x & !1, y & !1], [x | 1, y & !1], [x & !1, y | 1], [x | 1, y | 1]]
 }

@@ -1,0 +1,102 @@
+//! One texel's hearing: each account that the twins give of it, held against both sides.
+
+use std::ops::BitOr;
+
+use twinpass_maths::format::Format;
+
+use super::span::{Colour, Span};
+use super::{Case, Rule, Verdict};
+use crate::picture::Texel;
+
+pub(super) struct Hearing<'a> {
+    pub case: &'a Case<'a>,
+    /// The texel's place in reading order.
+    pub index: usize,
+    /// One bit for each attachment that must be accounted for.
+    disputed: u8,
+    closest: Option<Misses>,
+    /// The first reason why there is more than one account.
+    doubt: Option<Rule>,
+}
+
+/// One bit for each attachment that an account gets wrong.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Misses {
+    actual: u8,
+    expected: u8,
+}
+
+impl<'a> Hearing<'a> {
+    pub fn new(case: &'a Case<'a>, index: usize, disputed: u8) -> Self {
+        Self { case, index, disputed, closest: None, doubt: None }
+    }
+
+    pub fn pixel(&self) -> [u32; 2] {
+        self.case.pairs[0].expected.pixel(self.index)
+    }
+
+    pub fn format(&self, attachment: usize) -> Format {
+        self.case.pairs[attachment].expected.format
+    }
+
+    pub fn disputes(&self, attachment: usize) -> bool {
+        self.disputed >> attachment & 1 != 0
+    }
+
+    /// How an account fares in which this attachment holds one of `values`.
+    pub fn holding(&self, attachment: usize, values: Colour) -> Misses {
+        let misses = |texel: Texel| {
+            let held = texel.values().zip(values).all(|(value, values)| values.contains(value));
+            u8::from(!held) << attachment
+        };
+        let pair = self.case.pairs[attachment];
+        Misses {
+            actual: misses(pair.actual.texel(self.index)),
+            expected: misses(pair.expected.texel(self.index)),
+        }
+    }
+
+    /// How one fares that stores values within `colours`, in the attachments from `first` on.
+    pub fn storing(&self, first: usize, colours: &[Colour]) -> Misses {
+        let misses = (first..).zip(colours).map(|(attachment, &colour)| {
+            self.holding(attachment, self.case.profile.store(self.format(attachment), colour))
+        });
+        misses.fold(Misses::default(), BitOr::bitor)
+    }
+
+    /// Hears the account that nothing was written.
+    pub fn hear_zeros(&mut self) {
+        let misses = (0..self.case.pairs.len()).map(|it| self.holding(it, [Span::point(0); 4]));
+        self.hear(misses.fold(Misses::default(), BitOr::bitor));
+    }
+
+    pub fn hear(&mut self, account: Misses) {
+        let distance = |it: Misses| (it.actual.count_ones(), it.expected != 0);
+        if self.closest.is_none_or(|closest| distance(account) < distance(closest)) {
+            self.closest = Some(account);
+        }
+    }
+
+    pub fn doubt(&mut self, reason: Rule) {
+        self.doubt.get_or_insert(reason);
+    }
+
+    pub fn verdict(self) -> Verdict {
+        match self.closest {
+            Some(Misses { actual: 0, expected: 0 }) => Verdict::Explained(Rule::Bound),
+            Some(Misses { actual: 0, .. }) => Verdict::Explained(self.doubt.unwrap_or(Rule::Bound)),
+            Some(Misses { actual, .. }) if actual & self.disputed != 0 => {
+                Verdict::Unexplained(actual)
+            }
+            // An account that suits only the differing attachments is no explanation of them.
+            _ => Verdict::Unexplained(self.disputed),
+        }
+    }
+}
+
+impl BitOr for Misses {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self { actual: self.actual | other.actual, expected: self.expected | other.expected }
+    }
+}
