@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use glam::{DAffine3, Vec3, vec3};
 use twinpass_frame::Material;
-use twinpass_scene::Object;
+use twinpass_scene::{Daylight, Object};
 
-use super::DAYLIGHT;
 use super::facades::{self, Facade};
 use super::ground::hazed;
 use crate::kit::atlas::Atlas;
@@ -37,8 +36,8 @@ pub const PLOTS: [Plot; 6] = [
     Plot { centre_m: [-62.0, 84.0], half_size_m: [22.0, 15.0], pieces: power_plant },
 ];
 
-/// One object for each building. All share one material, with their shadows baked in.
-pub fn objects() -> Vec<Object> {
+/// One object for each building. All share one material, with any `baked` sun's shadows in it.
+pub fn objects(baked: Option<&Daylight>) -> Vec<Object> {
     let (mut pieces, mut sheets) = (Vec::new(), Vec::new());
     for (building, plot) in PLOTS.iter().enumerate() {
         let origin = vec3(plot.centre_m[0], 0.0, plot.centre_m[1]);
@@ -54,12 +53,13 @@ pub fn objects() -> Vec<Object> {
     }));
 
     let casters = Vec::from_iter(meshes.iter().flat_map(triangles));
-    let sunlight = Sunlight::new(&casters, &DAYLIGHT, 0.2);
+    let sunlight = baked.map(|daylight| Sunlight::new(&casters, daylight, 0.2));
     let blank = Texel::from(Finish::paint(rgb(0x908c84), 0.8));
     let texels = atlas.paint(&Sky::new(&casters, 0.8), blank, |spot| {
         let (_, facade, origin) = pieces[spot.sheet];
         let finish = facades::finish(facade, spot.position - origin, spot);
-        hazed(finish.tinted(sunlight.tint(spot.position, spot.normal)), spot.position).into()
+        let tint = sunlight.as_ref().map_or(Vec3::ONE, |it| it.tint(spot.position, spot.normal));
+        hazed(finish.tinted(tint), spot.position).into()
     });
     let material: Arc<Material> = finish::material(atlas.size, atlas.texel_m, &texels).into();
     let object = |mesh| Object::new(Arc::new(mesh), material.clone(), DAffine3::IDENTITY);

@@ -43,7 +43,13 @@ const MESHES: [&[Kind]; 8] = [
 
 impl Squadron {
     /// The fighters with the shadows that they cast on themselves when turned as `leader` is.
-    pub fn new(daylight: &Daylight, leader: DAffine3) -> Self {
+    pub fn baked(daylight: &Daylight, leader: DAffine3) -> Self {
+        let sun_direction = leader.matrix3.transpose() * daylight.sun_direction;
+        Self::new(Some(Daylight { sun_direction, ..*daylight }))
+    }
+
+    /// The fighters, with the shadows of any `baked` sun, whose direction is in model space.
+    pub fn new(baked: Option<Daylight>) -> Self {
         let parts = airframe::parts();
         let whole = |part: &Part, mesh| if part.paired { with_reflection(mesh) } else { mesh };
         let casters = parts.iter().filter(|part| part.kind != Kind::Flame);
@@ -51,14 +57,16 @@ impl Squadron {
         let outline = Vec::from_iter(triangles(&coarse));
 
         // Paired parts share their texels but not their shadows, so those go in vertex colours.
-        let sun_direction = leader.matrix3.transpose() * daylight.sun_direction;
-        let sunlight = Sunlight::new(&outline, &Daylight { sun_direction, ..*daylight }, 0.04);
+        let sunlight = baked.map(|daylight| Sunlight::new(&outline, &daylight, 0.04));
         let sheets = parts.par_iter().map(|part| part.loft.sheet(SPACING_M)).collect();
         let atlas = Atlas::new(sheets, ATLAS_SIZE);
         let mesh = |kinds: &&[Kind]| {
             let held = parts.iter().enumerate().filter(|(_, part)| kinds.contains(&part.kind));
             let mesh = joined(held.map(|(index, part)| whole(part, atlas.mesh(index))));
-            Arc::new(tinted(mesh, |position, normal| sunlight.tint(position, normal)))
+            Arc::new(match &sunlight {
+                Some(sunlight) => tinted(mesh, |position, normal| sunlight.tint(position, normal)),
+                None => mesh,
+            })
         };
         let meshes = MESHES.par_iter().map(mesh).collect();
         Self { meshes, liveries: liveries(&parts, &atlas, &Sky::new(&outline, 0.09)), outline }

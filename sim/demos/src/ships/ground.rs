@@ -27,13 +27,14 @@ const PEN: Pen = Pen(0.3);
 const WHITE: Finish = Finish::paint(rgb(0xdcdad2), 0.85);
 const YELLOW: Finish = Finish::paint(rgb(0xe0ac20), 0.85);
 
-/// The ground, with the shadows of `casters` on it.
-pub fn object(casters: &[[Vec3; 3]]) -> Object {
-    let sunlight = Sunlight::new(casters, &DAYLIGHT, 0.25);
+/// The ground, with the shadows of any `casters` baked in.
+pub fn object(casters: Option<&[[Vec3; 3]]>) -> Object {
+    let sunlight = casters.map(|casters| Sunlight::new(casters, &DAYLIGHT, 0.25));
     let position = |u: f32, v: f32| vec3(stretched_m(u), 0.0, stretched_m(v));
     let mut material = painted([SIZE; 2], CORE_M, |uv| {
         let position = position(uv.x, uv.y);
-        hazed(surface(position.xz()).tinted(sunlight.tint(position, Vec3::Y)), position)
+        let tint = sunlight.as_ref().map_or(Vec3::ONE, |it| it.tint(position, Vec3::Y));
+        hazed(surface(position.xz()).tinted(tint), position)
     });
     for map in material.maps.iter_mut().flatten() {
         map.sampler.wrap = [Wrap::Clamp; 2];

@@ -1,7 +1,7 @@
 //! Six fighters, low over a desert base in the afternoon.
 //!
-//! The base is centred on the origin, and the fighters follow its runway along +Z. Every shadow
-//! is baked, for the one sun of [`DAYLIGHT`].
+//! The base is centred on the origin, and the fighters follow its runway along +Z. In [`scene`]
+//! every shadow is baked, for the one sun of [`DAYLIGHT`]. In [`sortie`] the renderer casts them.
 
 mod airframe;
 mod buildings;
@@ -11,6 +11,7 @@ mod fighter;
 mod ground;
 mod livery;
 mod skin;
+mod sorties;
 
 use glam::{DVec3, dvec3};
 use twinpass_scene::{Camera, Daylight, Scene};
@@ -18,6 +19,7 @@ use twinpass_scene::{Camera, Daylight, Scene};
 use crate::kit::mesh::world_triangles;
 use crate::kit::pose;
 use fighter::Squadron;
+pub use sorties::{near, sortie, spread};
 
 const DAYLIGHT: Daylight = Daylight {
     sun_direction: dvec3(0.8, 0.56, -0.1),
@@ -42,14 +44,14 @@ const FORMATION: [([f64; 3], [f64; 3]); 6] = [
 pub fn scene() -> Scene {
     let places = FORMATION.map(|(position, attitude_deg)| pose(position, attitude_deg));
     let (squadron, (buildings, buttes)) = rayon::join(
-        || Squadron::new(&DAYLIGHT, places[0]),
-        || (buildings::objects(), buttes::object()),
+        || Squadron::baked(&DAYLIGHT, places[0]),
+        || (buildings::objects(Some(&DAYLIGHT)), buttes::object()),
     );
     let mut casters = world_triangles(&buildings);
     casters.extend(places.into_iter().flat_map(|place| squadron.casters(place)));
 
     let mut objects = squadron.flying(places);
-    objects.extend(buildings.into_iter().chain([buttes, ground::object(&casters)]));
+    objects.extend(buildings.into_iter().chain([buttes, ground::object(Some(&casters))]));
     let cameras = vec![
         Camera::looking_at(dvec3(66.0, 24.0, 72.0), dvec3(51.7, 22.9, 51.5), 38.0),
         Camera::looking_at(dvec3(66.0, 38.0, -8.0), dvec3(47.0, 30.0, 21.0), 40.0),
@@ -69,6 +71,6 @@ pub fn bench() -> Scene {
     });
     let cameras = vec![Camera::looking_at(dvec3(0.0, 0.0, 110.0), DVec3::ZERO, 16.4)];
     let daylight = Daylight { sun_direction: dvec3(0.0, 0.4, 1.0), ..Daylight::default() };
-    let objects = Squadron::new(&daylight, places[0]).flying(places);
+    let objects = Squadron::baked(&daylight, places[0]).flying(places);
     Scene { objects, cameras, daylight, ..Scene::default() }
 }
