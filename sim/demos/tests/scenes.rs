@@ -32,16 +32,24 @@ fn corners(mesh: &Mesh, triangle: [usize; 3]) -> [Vec3; 3] {
     triangle.map(|index| mesh.positions[index].into())
 }
 
-/// Each vertex of `draw`, in pixels.
-fn on_screen(draw: &Draw, clip_from_world: [[f32; 4]; 4]) -> Vec<Vec2> {
-    let [view, model] =
-        [clip_from_world, draw.object.world_from_model].map(|it| Mat4::from_cols_array_2d(&it));
-    let half_size = Vec2::from(SIZE.map(|it| it as f32)) / 2.0;
-    let project = |&position: &[f32; 3]| {
-        let clip = view * (model * Vec3::from(position).extend(1.0));
-        (clip.xy() / clip.w * Vec2::new(1.0, -1.0) + 1.0) * half_size
+/// Each vertex of each instance that `camera` draws, in pixels, with its mesh.
+fn on_screen(scene: &Scene, camera: &Camera) -> Vec<(Arc<Mesh>, Vec<Vec2>)> {
+    let (frame, half_size) =
+        (scene.frame(camera, SIZE), Vec2::from(SIZE.map(|it| it as f32)) / 2.0);
+    let sight = &frame.panes[0].sight;
+    let projected = |(draw, instance): (&Draw, u32)| {
+        let matrices =
+            [sight.view.clip_from_world, frame.objects[instance as usize].world_from_model];
+        let [view, model] = matrices.map(|it| Mat4::from_cols_array_2d(&it));
+        let project = |&position: &[f32; 3]| {
+            let clip = view * (model * Vec3::from(position).extend(1.0));
+            (clip.xy() / clip.w * Vec2::new(1.0, -1.0) + 1.0) * half_size
+        };
+        (draw.mesh.clone(), draw.mesh.positions.iter().map(project).collect())
     };
-    draw.mesh.positions.iter().map(project).collect()
+    let instances =
+        sight.draws.iter().flat_map(|draw| draw.objects.clone().map(move |it| (draw, it)));
+    instances.map(projected).collect()
 }
 
 /// The pixels whose centres lie strictly inside a triangle that is snapped to 256ths of a pixel.
@@ -61,25 +69,29 @@ fn pixels_inside(triangle: [Vec2; 3]) -> impl Iterator<Item = [i64; 2]> {
     })
 }
 
-/// The pixels that each draw covers. Every draw must be wholly in view.
+/// The pixels that each object covers. Every one must be wholly in view.
 fn silhouettes(scene: &Scene, camera: &Camera) -> Vec<BTreeSet<[i64; 2]>> {
-    let frame = scene.frame(camera, SIZE);
-    let silhouette = |draw: &Draw| {
-        let points = on_screen(draw, frame.view.clip_from_world);
+    let drawn = on_screen(scene, camera);
+    assert_eq!(drawn.len(), scene.objects.len(), "culled");
+    let silhouette = |(mesh, points): &(Arc<Mesh>, Vec<Vec2>)| {
         let inner = Vec2::from(SIZE.map(|it| it as f32)) - 2.0;
         assert!(
             points.iter().all(|it| it.min_element() > 2.0 && it.cmplt(inner).all()),
             "out of view"
         );
-        triangles(&draw.mesh).flat_map(|it| pixels_inside(it.map(|index| points[index]))).collect()
+        triangles(mesh).flat_map(|it| pixels_inside(it.map(|index| points[index]))).collect()
     };
-    frame.draws.iter().map(silhouette).collect()
+    drawn.iter().map(silhouette).collect()
 }
 
 #[test]
 fn scenes_have_their_cameras() {
-    let cameras = Vec::from_iter(DEMOS.iter().map(|demo| SCENES[demo.name].cameras.len()));
-    assert_eq!(cameras, [4, 2, 3, 1, 1, 8, 1, 1]);
+    assert!(SCENES.values().all(|scene| scene.views().count() > 0));
+    let cameras = |name| Vec::from_iter(SCENES[name].views().map(<[Camera]>::len));
+    for (name, views) in [("closed-shapes", 4), ("materials", 2), ("ships", 3), ("seam", 8)] {
+        assert_eq!(cameras(name), vec![1; views], "{name}");
+    }
+    assert_eq!(cameras("city"), [1, 1, 2]);
 }
 
 #[test]
@@ -165,8 +177,7 @@ fn a_t_junction_in_the_seam_would_show() {
     let left_column = BTreeSet::from_iter(scene.objects[0].mesh.indices[..12].iter().copied());
     assert_eq!(left_column, BTreeSet::from([0, 1, 3, 4, 6, 7]));
     let cracked = |camera: &&Camera| {
-        let frame = scene.frame(camera, SIZE);
-        let points = on_screen(&frame.draws[0], frame.view.clip_from_world);
+        let (_, points) = on_screen(scene, camera).remove(0);
         let [top, middle, bottom] =
             [1, 4, 7].map(|index| (points[index] * 256.0).round().as_dvec2());
         // Snapped to the right of the long edge, the middle vertex opens a gap and not an overlap.
@@ -246,9 +257,20 @@ fn scenes_are_the_same_at_any_thread_count() {
     for demo in DEMOS {
         let (first, second) = (&SCENES[demo.name], pool.install(demo.build));
         assert_eq!((&first.cameras, first.objects.len()), (&second.cameras, second.objects.len()));
+        // What many objects share is compared once.
+        let (mut meshes, mut materials) = (BTreeSet::new(), BTreeSet::new());
         for (a, b) in first.objects.iter().zip(&second.objects) {
-            let parts = |it: &Object| (it.mesh.clone(), it.material.clone(), it.world_from_model);
-            assert_eq!(parts(a), parts(b), "{}", demo.name);
+            assert_eq!(a.world_from_model, b.world_from_model, "{}", demo.name);
+            if meshes.insert([&a.mesh, &b.mesh].map(Arc::as_ptr)) {
+                let levels = |it: &Object| {
+                    let levels = it.detail.iter().flat_map(|detail| &detail.levels);
+                    Vec::from_iter(levels.map(|level| (level.mesh.clone(), level.error)))
+                };
+                assert_eq!((&a.mesh, levels(a)), (&b.mesh, levels(b)), "{}", demo.name);
+            }
+            if materials.insert([&a.material, &b.material].map(Arc::as_ptr)) {
+                assert_eq!(a.material, b.material, "{}", demo.name);
+            }
         }
     }
 }

@@ -5,6 +5,7 @@
 //! [`finish`] of each texel, with the light that [`shade`] says can reach it.
 
 pub mod atlas;
+pub mod blocks;
 pub mod finish;
 pub mod loft;
 pub mod marks;
