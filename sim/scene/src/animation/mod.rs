@@ -12,3 +12,6 @@ pub use clip::{Channel, Clip, Interpolation, Property};
 pub use figure::{Figure, Pose, PosedPart, bone};
 pub use rig::{Joint, Node, Part, Posture, Rig, Skeleton};
 pub use shape::{Shape, influence};
+
+#[cfg(test)]
+mod tests;

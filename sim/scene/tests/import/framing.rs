@@ -1,22 +1,26 @@
 //! The four cameras.
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
-use twinpass_scene::Scene;
+use twinpass_scene::{Camera, Moment, Planner, Scene, Shot};
 
 use crate::model::*;
 
-/// Asserts that each camera sees every vertex, and returns the least share of a square picture's
-/// side that the model spans.
+/// Asserts that each camera sees every vertex at `moment`, and returns the least share of a square
+/// picture's side that the model spans.
 #[track_caller]
-pub fn least_fill(scene: &Scene) -> f32 {
-    let fill = |camera| {
-        let frame = scene.frame(camera, [100, 100]);
-        let clip_from_world = Mat4::from_cols_array_2d(&frame.view.clip_from_world);
+pub fn least_fill_at(scene: &Scene, moment: &Moment) -> f32 {
+    let planner = Planner::new(scene);
+    let shapes = planner.instant(moment).shapes;
+    let fill = |camera: &Camera| {
+        let view = planner.frame(&Shot::new(&[*camera], [100, 100])).panes[0].sight.view;
+        let (clip_from_world, eye) =
+            (Mat4::from_cols_array_2d(&view.clip_from_world), planner.anchored(camera.position));
         let (mut least, mut most) = (Vec2::MAX, Vec2::MIN);
-        for draw in &frame.draws {
-            let world_from_model = Mat4::from_cols_array_2d(&draw.object.world_from_model);
-            for &position in &draw.mesh.positions {
-                let world = world_from_model.transform_point3(Vec3::from(position));
+        for shape in &shapes {
+            for &position in shape.positions(0).iter() {
+                let position =
+                    shape.anchor_from_model.transform_point3(Vec3::from(position).as_dvec3());
+                let world = (position - eye).as_vec3();
                 let seen = clip_from_world.project_point3(world);
                 assert!(seen.abs().max_element() < 1.0 && seen.z > 0.0, "{seen} from {camera:?}");
                 (least, most) = (least.min(seen.xy()), most.max(seen.xy()));
@@ -25,6 +29,11 @@ pub fn least_fill(scene: &Scene) -> f32 {
         (most - least).max_element() / 2.0
     };
     scene.cameras.iter().map(fill).fold(1.0, f32::min)
+}
+
+#[track_caller]
+pub fn least_fill(scene: &Scene) -> f32 {
+    least_fill_at(scene, &Moment::default())
 }
 
 #[test]

@@ -147,7 +147,7 @@ fn normals_come_out_of_unit_length() {
     assert_eq!(normals, [[0.0, 0.6, 0.8], UP[0], [1.0, 0.0, 0.0]]);
 }
 
-fn normal_mapped(model: Model) -> Model {
+pub fn normal_mapped(model: Model) -> Model {
     model
         .set("/images", json!([{"uri": data_uri(&png())}]))
         .set("/textures", json!([{"source": 0}]))

@@ -1,8 +1,10 @@
 //! The importer, from outside: files are written to a folder and read back as scenes.
 
+mod animation;
 mod files;
 mod framing;
 mod geometry;
+mod lights;
 mod materials;
 mod model;
 mod mutation;
@@ -10,3 +12,4 @@ mod placement;
 mod refusals;
 mod samples;
 mod warnings;
+mod wires;

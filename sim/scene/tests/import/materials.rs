@@ -40,6 +40,15 @@ fn factors_are_read() {
         json!({"alphaMode": "MASK", "alphaCutoff": 0.25, "doubleSided": true}),
         Material { alpha_cutoff: Some(0.25), double_sided: true, ..plain() },
     );
+    check(
+        json!({"alphaMode": "BLEND", "alphaCutoff": 0.25}),
+        Material { blended: true, ..plain() },
+    );
+    check(
+        json!({"extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}}),
+        Material { base_colour: [1.0, 1.0, 1.0, 0.25], blended: true, ..plain() },
+    );
+    check(json!({"extensions": {"KHR_materials_transmission": {}}}), plain());
     check(json!({"extensions": {"KHR_materials_unlit": {}}}), Material { unlit: true, ..plain() });
     let strength = json!({"KHR_materials_emissive_strength": {"emissiveStrength": 8}});
     check(

@@ -11,8 +11,8 @@ use bytemuck::{Pod, cast_slice};
 use image::{ImageFormat, RgbImage};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use twinpass_frame::{Material, Mesh};
-use twinpass_scene::{Imported, Scene, import};
+use twinpass_frame::{Material, Mesh, Rigging};
+use twinpass_scene::{Imported, Moment, Planner, Scene, Shot, import};
 
 pub const I8: u32 = 5120;
 pub const U8: u32 = 5121;
@@ -22,6 +22,7 @@ pub const U32: u32 = 5125;
 pub const F32: u32 = 5126;
 
 pub const PRIMITIVE: &str = "/meshes/0/primitives/0";
+pub const LIGHTS: &str = "/extensions/KHR_lights_punctual/lights";
 /// Faces +Z.
 pub const TRIANGLE: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
 /// Lays a picture on [`TRIANGLE`], upright.
@@ -113,6 +114,43 @@ impl Model {
     {
         let accessor = self.accessor(kind, &format!("VEC{N}"), data);
         self.primitive(&format!("attributes/{name}"), accessor)
+    }
+
+    /// Has the primitive's one morph target change the attribute `name`.
+    pub fn target(mut self, name: &str, changes: &[[f32; 3]]) -> Self {
+        let accessor = self.accessor(F32, "VEC3", changes);
+        let targets = &self.json.pointer(PRIMITIVE).unwrap()["targets"];
+        let targets = if targets.is_null() { json!([{}]) } else { targets.clone() };
+        self.primitive("targets", targets).primitive(&format!("targets/0/{name}"), accessor)
+    }
+
+    /// Adds an animation of one channel.
+    pub fn animated<T: Pod, const N: usize>(
+        mut self,
+        node: usize,
+        path: &str,
+        interpolation: &str,
+        times_s: &[f32],
+        kind: u32,
+        keys: &[[T; N]],
+    ) -> Self
+    where
+        [T; N]: Pod,
+    {
+        let input = self.accessor(F32, "SCALAR", times_s);
+        let shape = if N == 1 { "SCALAR".into() } else { format!("VEC{N}") };
+        let output = self.accessor(kind, &shape, keys);
+        let sampler = json!({"input": input, "output": output, "interpolation": interpolation});
+        let channel = json!({"sampler": 0, "target": {"node": node, "path": path}});
+        self.push("animations", json!({"samplers": [sampler], "channels": [channel]}));
+        self
+    }
+
+    /// Adds `light` to the scene, on a node of its own 2 m along +Z.
+    pub fn lit(mut self, light: Value) -> Self {
+        let extensions = json!({"KHR_lights_punctual": {"light": 0}});
+        let node = self.push("nodes", json!({"translation": [0, 0, 2], "extensions": extensions}));
+        self.set("/scenes/0/nodes", [0, node]).set(LIGHTS, json!([light]))
     }
 
     pub fn indices<T: Pod>(mut self, kind: u32, data: &[T]) -> Self {
@@ -249,8 +287,12 @@ pub fn assert_refused(path: &Path, phrases: &[&str]) {
 pub fn assert_sound(scene: &Scene) {
     let finite = |numbers: &[f32]| numbers.iter().all(|number| number.is_finite());
     let unit = |vector: &[f32]| glam::Vec3::from_slice(vector).is_normalized();
-    for object in &scene.objects {
-        let Mesh { positions, attributes, indices } = &*object.mesh;
+    let planner = Planner::new(scene);
+    let shapes = planner.instant(&Moment::default()).shapes;
+    let levels =
+        shapes.iter().flat_map(|it| it.detail.levels.iter().map(|level| (level, it.material)));
+    for (level, material) in levels {
+        let Mesh { positions, attributes, indices } = &*level.mesh;
         assert!(!indices.is_empty() && indices.len() % 3 == 0);
         assert!(indices.iter().all(|&index| (index as usize) < positions.len()));
         assert_eq!(positions.len(), attributes.len());
@@ -258,15 +300,35 @@ pub fn assert_sound(scene: &Scene) {
         for it in attributes {
             assert!(unit(&it.normal) && unit(&it.tangent) && it.tangent[3].abs() == 1.0, "{it:?}");
         }
-        let paint = twinpass_frame::uniforms::Paint::from(&*object.material);
+        if let Some(Rigging { influences, morphs }) = level.deform.rigging().map(Arc::as_ref) {
+            assert!(influences.len() == positions.len() && morphs.len() % positions.len() == 0);
+            assert!(finite(cast_slice(morphs)));
+            influences.iter().for_each(|it| assert_near(&[it.weights.iter().sum()], &[1.0]));
+        }
+        let paint = twinpass_frame::uniforms::Paint::from(&**material);
         assert!(finite(cast_slice(&[paint])), "{paint:?}");
-        assert!(object.material.maps.iter().flatten().all(|map| map.uv_set < 2));
+        assert!(material.maps.iter().flatten().all(|map| map.uv_set < 2));
     }
     assert_eq!(scene.cameras.len(), 4);
-    for camera in &scene.cameras {
-        let frame = scene.frame(camera, [64, 48]);
-        assert!(camera.near_m > 0.0 && finite(cast_slice(&[frame.view])), "{camera:?}");
-        assert!(frame.draws.iter().all(|draw| finite(cast_slice(&[draw.object]))));
+    for (camera, tick) in scene.cameras.iter().zip([0, 7, 31, 1000]) {
+        let moment = Moment { tick, clip: None };
+        let frame = planner.frame(&Shot { moment, ..Shot::new(&[*camera], [64, 48]) });
+        let pane = &frame.panes[0];
+        let views = Vec::from_iter(pane.cascades.iter().chain([&pane.sight]).map(|it| it.view));
+        assert!(camera.near_m > 0.0 && finite(cast_slice(&views)), "{camera:?}");
+        assert!(finite(cast_slice(&frame.objects)));
+        assert!(pane.lamps.iter().all(|it| finite(&it.light.position) && finite(&it.light.colour)));
+        for skin in &frame.skins {
+            assert!(finite(cast_slice(&skin.bones)) && finite(&skin.morph_weights));
+            let Rigging { influences, morphs } = &**skin.deform.rigging().unwrap();
+            assert!(
+                influences
+                    .iter()
+                    .flat_map(|it| it.joints)
+                    .all(|it| (it as usize) < skin.bones.len())
+            );
+            assert_eq!(morphs.len(), influences.len() * skin.morph_weights.len());
+        }
     }
 }
 

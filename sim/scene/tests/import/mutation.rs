@@ -59,10 +59,25 @@ fn originals() -> Vec<Model> {
         .compressed(0, "ATTRIBUTES", 12, &meshopt::encode_vertex_buffer(&TRIANGLE).unwrap())
         .compressed(1, "TRIANGLES", 2, &meshopt::encode_index_buffer(&[0, 1, 2], 3).unwrap())
         .set("/bufferViews/0/extensions/EXT_meshopt_compression/filter", "NONE");
+    let skinned = skinned.set("/skins/0/inverseBindMatrices", binds);
+    let spot = json!({"innerConeAngle": 0.1, "outerConeAngle": 1});
+    let lively = |model: Model| {
+        model
+            .target("POSITION", &TRIANGLE)
+            .set("/meshes/0/weights", [0.5])
+            .animated(0, "weights", "CUBICSPLINE", &[0.0, 1.0], U8, &[[9u8]; 6])
+            .lit(json!({"type": "spot", "color": [1, 1, 1], "intensity": 9, "range": 5, "spot": spot}))
+            .animated(1, "rotation", "LINEAR", &[0.0, 1.0], F32, &[[0.5f32; 4], [-1.0; 4]])
+            .animated(1, "scale", "CUBICSPLINE", &[0.0, 1.0], F32, &[[1.0f32; 3]; 6])
+    };
     vec![
+        lively(skinned.clone().target("NORMAL", &TRIANGLE).target("TANGENT", &TRIANGLE)),
+        lively(painted(&png())),
+        lively(Model::triangle().primitive("mode", 2)),
+        Model::triangle().primitive("mode", 0).lit(json!({"type": "directional", "intensity": 1})),
         painted(&png()),
         lit(painted(&jpeg())),
-        skinned.set("/skins/0/inverseBindMatrices", binds),
+        skinned,
         sparse(Model::triangle(), 2),
         packed,
     ]
@@ -153,6 +168,10 @@ fn changed_json_values() {
         "QUATERNION",
         "EXPONENTIAL",
         "COLOR",
+        "STEP",
+        "weights",
+        "translation",
+        "point",
     ]);
     check(|mut model, random| {
         for _ in 0..=random.below(3) {
@@ -168,7 +187,10 @@ fn changed_words_in_the_buffer() {
     let words = [0.0, -0.0, 1.0, -1.0, 1e-45, 1e-20, 1e17, -1e17, f32::MAX, f32::MIN, f32::NAN];
     check(|mut model, random| {
         for _ in 0..=random.below(6) {
-            let at = 4 * random.below(model.binary.len().min(160) / 4);
+            // A picture lies between the vertices and the keys, and has its own test below.
+            let (words_in_all, word) =
+                (model.binary.len() / 4, random.below(model.binary.len().min(160) / 4));
+            let at = 4 * random.pick(&[word, words_in_all - 1 - word]);
             model.binary[at..][..4].copy_from_slice(&random.pick(&words).to_le_bytes());
         }
         model.glb()

@@ -56,8 +56,9 @@ fn a_negative_scale_mirrors_and_two_undo_each_other() {
     let node = json!({"mesh": 0, "scale": [-1, 1, 1]});
     let model = Model::triangle().set("/nodes", json!([node, node])).set("/nodes/0/children", [1]);
     let scene = model.import().scene;
-    let draws = scene.frame(&scene.cameras[0], [8, 8]).draws;
-    assert!(draws.iter().map(|draw| draw.mirrored).eq([true, false]));
+    let objects = scene.frame(&scene.cameras[0], [8, 8]).objects;
+    assert!(objects.iter().all(|it| it.handedness == [-1.0, 1.0][it.id as usize - 1]));
+    assert!(objects.len() >= 2);
 }
 
 #[test]

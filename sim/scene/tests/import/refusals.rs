@@ -1,7 +1,7 @@
 //! Malformed and oversized documents.
 
 use image::ImageFormat;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::geometry::sparse;
 use crate::model::*;
@@ -141,6 +141,100 @@ fn another_broken_rule() {
         model().set("/nodes/0", json!({"name": "a\nb\u{1b}", "mesh": 1})),
         &["a\u{fffd}b\u{fffd}"],
     );
+}
+
+/// A triangle that slides, by accessors 1 and 2.
+fn sliding(times_s: &[f32]) -> Model {
+    let model = Model::triangle().animated(0, "translation", "LINEAR", times_s, F32, &TRIANGLE);
+    model.set("/animations/0/name", "Slide")
+}
+
+#[test]
+fn a_bad_animation() {
+    let with = |pointer: &str, value: Value| {
+        sliding(&[0.0, 1.0, 2.0]).set(&format!("/animations/0/{pointer}"), value)
+    };
+    check(sliding(&[0.0, 2.0, 1.0]), &["\"Slide\", channel 0, sampler 0", "key 2 is earlier"]);
+    check(sliding(&[0.0, f32::NAN, 1.0]), &["Slide", "input", "NaN"]);
+    check(sliding(&[]), &["no keys"]);
+    check(sliding(&[0.0, 1.0]), &["2 keys need", "count of 2", "has 3"]);
+    check(with("samplers/0/interpolation", json!("CUBICSPLINE")), &["count of 9"]);
+    check(with("samplers/0/interpolation", json!("SMOOTH")), &["SMOOTH", "CUBICSPLINE"]);
+    check(with("samplers/0/input", json!(9)), &["input", "accessor 9 is out of range"]);
+    check(with("channels/0/sampler", json!(9)), &["channel 0", "sampler 9 is out of range"]);
+    check(with("channels/0/target/node", json!(9)), &["channel 0", "node 9 is out of range"]);
+    check(with("channels/0/target/path", json!("rotation")), &["output", "must be VEC4"]);
+    check(with("channels/0/target/path", json!("colour")), &["\"colour\"", "must be translation"]);
+    let still = Model::triangle().animated(0, "rotation", "STEP", &[0.0], F32, &[[0.0f32; 4]]);
+    check(still, &["key 0 has no length"]);
+    let flat = glam::Mat4::from_scale(glam::Vec3::X).to_cols_array();
+    check(sliding(&[0.0, 1.0, 2.0]).set("/nodes/0/matrix", flat), &["node 0", "not a matrix"]);
+}
+
+#[test]
+fn an_animation_that_could_overflow() {
+    let grown =
+        |model: Model, node| model.animated(node, "scale", "STEP", &[0.0], F32, &[[1e10f32; 3]]);
+    let nested = Model::triangle().set("/nodes", json!([{"children": [1]}, {"mesh": 0}]));
+    check(grown(grown(nested, 0), 1), &["node 1", "its animation", "scale the model down"]);
+    check(grown(Model::of(&[[1e10; 3]; 3]), 0), &["node 0", "a posed vertex"]);
+    let morphed = Model::triangle().target("POSITION", &[[1e10; 3]; 3]);
+    check(morphed.set("/meshes/0/weights", [1e10]), &["node 0", "a posed vertex"]);
+}
+
+#[test]
+fn a_bad_rigging() {
+    let morphed = || Model::triangle().target("POSITION", &TRIANGLE);
+    check(Model::triangle().target("POSITION", &TRIANGLE[..2]), &["target 0", "count of 2"]);
+    check(morphed().primitive("targets/0/POSITION", 9), &["target 0", "9 is out of range"]);
+    check(morphed().set("/meshes/0/weights", [1, 1]), &["1 morph targets", "2 weights"]);
+    check(morphed().set("/nodes/0/weights", [1e300]), &["node 0", "weight is 1e300"]);
+    let skinned = || Model::skinned([1; 4]);
+    check(skinned().set("/accessors/1/normalized", true), &["vertex 0", "plain integers"]);
+    check(skinned().without(&format!("{PRIMITIVE}/attributes/WEIGHTS_0")), &["no WEIGHTS_0"]);
+    check(skinned().set("/skins/0/joints", json!([])), &["Rig", "no joints"]);
+}
+
+#[test]
+fn a_bad_light() {
+    let with = |key: &str, value: Value| {
+        let model = Model::triangle().lit(json!({"name": "Lamp", "type": "spot"}));
+        model.set(&format!("{LIGHTS}/0/{key}"), value)
+    };
+    check(with("type", json!("area")), &["light 0 \"Lamp\"", "\"area\"", "point, spot or"]);
+    check(with("intensity", json!(-1)), &["Lamp", "negative"]);
+    check(with("color", json!([1, 1])), &["color must have 3"]);
+    check(with("range", json!(-2)), &["range is -2"]);
+    check(with("spot/outerConeAngle", json!(45)), &["45", "in radians"]);
+    check(with("spot/innerConeAngle", json!(1)), &["in that order"]);
+    check(with("type", json!("point")).set(LIGHTS, json!([])), &["light 0 is out of range"]);
+}
+
+#[test]
+fn a_small_file_that_asks_for_too_much_motion() {
+    let zeros = |model: Model, count: u32| {
+        model.without("/accessors/0/bufferView").set("/accessors/0/count", count)
+    };
+    let morphed = |count, targets| {
+        zeros(Model::triangle(), count).primitive("targets", vec![json!({}); targets])
+    };
+    check(morphed(2_400_000, 1), &["vertices to skin or morph", "limit of 2097152"]);
+    check(morphed(3000, 1000), &["morph targets", "limit of 2796202"]);
+    let repeated = |model: Model, node: Value, count| {
+        model.set("/nodes", vec![node; count]).without("/scene").without("/scenes")
+    };
+    check(repeated(morphed(3000, 1), json!({"mesh": 0}), 2000), &["morphed vertices", "4000000"]);
+    check(repeated(morphed(3, 1000), json!({"mesh": 0}), 2000), &["morph weights", "1000000"]);
+    let crowded = Model::skinned([1; 4]).set("/skins/0/joints", vec![0; 1000]);
+    check(repeated(crowded, json!({"mesh": 0, "skin": 0}), 2000), &["joints", "limit of 1000000"]);
+    check(zeros(Model::triangle(), 1_000_000).primitive("mode", 0), &["six vertices"]);
+
+    let lit = Model::triangle().lit(json!({"type": "point"}));
+    check(repeated(lit.clone(), lit.json["nodes"][1].clone(), 5000), &["lights", "limit of 4096"]);
+    check(Model::triangle().set("/animations", vec![json!({}); 10_001]), &["limit of 10000"]);
+    let endless =
+        sliding(&[0.0]).without("/accessors/1/bufferView").set("/accessors/1/count", 1e15);
+    check(endless, &["numbers in the animations", "limit of 50000000"]);
 }
 
 /// The start and end of a JPEG that claims this size.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use glam::{Vec3, Vec4};
 use twinpass_frame::Mesh;
-use twinpass_scene::Scene;
+use twinpass_scene::{Moment, Planner, Scene};
 
-use crate::framing::least_fill;
+use crate::framing::least_fill_at;
 use crate::model::*;
 
 fn models() -> Option<PathBuf> {
@@ -32,8 +32,14 @@ fn every_model_imports_and_fills_the_picture() {
     let paths = models_under(&models);
     assert!(!paths.is_empty());
     for path in paths {
-        let fill = least_fill(&imported(&path).scene);
-        assert!(fill > 0.9, "{} fills {fill}", path.display());
+        let scene = imported(&path).scene;
+        let clips = scene.clips().into_iter().map(|clip| Some(clip.into())).chain([None]);
+        let moments =
+            clips.flat_map(|clip| [0, 19, 47].map(|tick| Moment { tick, clip: clip.clone() }));
+        let fill = moments.map(|moment| least_fill_at(&scene, &moment)).fold(0.0, f32::max);
+        // A figure leaves room for wherever it goes.
+        let least = if scene.figures.is_empty() { 0.9 } else { 0.4 };
+        assert!(fill > least, "{} fills {fill}", path.display());
     }
 }
 
@@ -44,11 +50,14 @@ fn the_triangles_are_all_there() {
         ("FlightHelmet/FlightHelmet.gltf", 94_722),
         ("Fox/glTF-Binary/Fox.glb", 576),
         ("KayKitKnight/Knight.glb", 6952),
-        ("MeshPrimitiveModes/glTF/MeshPrimitiveModes.gltf", 16),
+        ("MeshPrimitiveModes/glTF/MeshPrimitiveModes.gltf", 16 + 8 * (7 + 6 + 7 + 6)),
         ("NegativeScaleTest/glTF-Binary/NegativeScaleTest.glb", 7724),
     ] {
         let scene = imported(&models.join(name)).scene;
-        assert_eq!(scene.frame(&scene.cameras[0], [1, 1]).triangles(), triangles, "{name}");
+        let planner = Planner::new(&scene);
+        let shapes = planner.instant(&Moment::default()).shapes;
+        let indices: usize = shapes.iter().map(|it| it.detail.levels[0].mesh.indices.len()).sum();
+        assert_eq!(indices / 3, triangles, "{name}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! What isn't drawn is named, once.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::model::*;
 
@@ -12,35 +12,36 @@ fn check(model: Model, phrases: &[&str]) {
     assert!(phrases.iter().all(|phrase| warning.contains(phrase)), "{warning}");
 }
 
-/// The triangle, and beside it the same corners in each of `modes`.
-fn with_modes(modes: &[u32]) -> Model {
-    let primitive = |mode| json!({"attributes": {"POSITION": 0}, "mode": mode});
-    let primitives: Vec<_> = [4].iter().chain(modes).map(primitive).collect();
-    Model::triangle().set("/meshes/0/primitives", primitives)
+/// A material that lets light through.
+fn glass() -> Value {
+    json!({"name": "Glass", "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}})
 }
 
 #[test]
 fn what_is_drawn_in_full_gets_no_warning() {
     let used = ["KHR_texture_transform", "KHR_materials_unlit", "KHR_mesh_quantization"];
     assert_eq!(Model::textured(&png()).set("/extensionsUsed", used).import().warnings, [""; 0]);
+    let lively = Model::skinned([255, 0, 0, 0])
+        .primitive("mode", 2)
+        .material(json!({"alphaMode": "BLEND"}))
+        .target("POSITION", &TRIANGLE)
+        .animated(1, "scale", "STEP", &[0.0], F32, &[[2.0f32; 3]])
+        .lit(json!({"type": "point"}))
+        .set("/extensionsRequired", ["KHR_lights_punctual"]);
+    assert_eq!(lively.import().warnings, [""; 0]);
 }
 
 #[test]
 fn each_feature_that_is_not_drawn_is_named() {
     let model = Model::triangle;
-    check(model().material(json!({"name": "Glass", "alphaMode": "BLEND"})), &["blending", "Glass"]);
-    check(Model::skinned([255, 0, 0, 0]), &["skins", "Rig"]);
-    check(with_modes(&[0]), &["points", "Wing"]);
-    check(with_modes(&[1, 2, 3]), &["lines", "Wing"]);
-    check(model().primitive("targets", json!([{"POSITION": 0}])), &["morph", "Wing"]);
-    check(model().set("/animations", json!([{"name": "Flap"}])), &["animations", "Flap"]);
+    check(model().material(glass()), &["transmission", "blending", "Glass"]);
+    check(model().target("COLOR_0", &TRIANGLE), &["morph targets change only", "Wing"]);
+    let flap = model().animated(0, "weights", "STEP", &[0.0], F32, &[[1.0f32]]);
+    let flap = flap.set("/animations/0/name", "Flap");
+    check(flap.clone(), &["channel", "left out", "Flap"]);
+    check(flap.without("/animations/0/channels/0/target/node"), &["channel", "left out", "Flap"]);
     check(model().set("/extensionsUsed", ["KHR_materials_sheen"; 2]), &["KHR_materials_sheen"]);
     check(model().set("/scenes", json!([{"nodes": [0]}, {"name": "Night"}])), &["scene", "Night"]);
-    let lit = model()
-        .set("/extensionsUsed", ["KHR_lights_punctual"])
-        .set("/extensionsRequired", ["KHR_lights_punctual"])
-        .set("/extensions/KHR_lights_punctual/lights", json!([{"name": "Lamp"}]));
-    check(lit, &["lights", "Lamp"]);
 }
 
 #[test]
@@ -61,7 +62,7 @@ fn each_substitution_is_named() {
 fn many_of_one_kind_share_a_warning() {
     let primitive = |material| json!({"attributes": {"POSITION": 0}, "material": material});
     let model = Model::triangle()
-        .set("/materials", vec![json!({"alphaMode": "BLEND"}); 40])
+        .set("/materials", vec![glass(); 40])
         .set("/meshes/0/primitives", (0..40).map(primitive).collect::<Vec<_>>());
-    check(model, &["blending", "material 4 and 35 more"]);
+    check(model, &["blending", "material 4 \"Glass\" and 35 more"]);
 }
