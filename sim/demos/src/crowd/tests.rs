@@ -1,0 +1,1 @@
+//! The crowd keeps the counts that it promises.
