@@ -1,0 +1,60 @@
+//! Where a cascade's texels lie in the sun's space, as its frame tells receivers.
+
+use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4, Vec2, Vec4, dvec2};
+use rayon::prelude::*;
+use twinpass_frame::uniforms::Lookup;
+
+use crate::picture::Picture;
+
+/// The filter is a tent that falls to nothing this far from its middle, along each axis.
+pub(super) const TENT_TEXELS: f64 = 2.0;
+
+/// One cascade.
+pub(super) struct Chart {
+    pub lookup: Lookup,
+    /// To a column, a row and a depth.
+    pub map_from_sun: DAffine3,
+    pub sun_from_map: DAffine3,
+    pub texel_m: f64,
+}
+
+impl Chart {
+    /// `eye`, in the sun's space, is what the lookup's positions are relative to.
+    pub fn new(lookup: &Lookup, sun_from_world: DMat3, eye: DVec3) -> Self {
+        let [x, y, z] = lookup.map_from_world.map(|row| Vec4::from(row).as_dvec4());
+        let map_from_world = DAffine3::from_mat4(DMat4::from_cols(x, y, z, DVec4::W).transpose());
+        let map_from_sun = map_from_world
+            * DAffine3::from_mat3(sun_from_world.transpose())
+            * DAffine3::from_translation(-eye);
+        let texel_m = x.truncate().length().recip();
+        Self { lookup: *lookup, map_from_sun, sun_from_map: map_from_sun.inverse(), texel_m }
+    }
+
+    pub fn end_m(&self) -> f64 {
+        self.lookup.end_m.into()
+    }
+
+    /// The centre of each of its texels, in reading order.
+    pub fn centres(&self) -> impl ParallelIterator<Item = DVec2> {
+        let (first, side) = (Vec2::from(self.lookup.first).as_dvec2(), self.lookup.side as u32);
+        let row = move |y| (0..side).map(move |x| first + dvec2(f64::from(x), f64::from(y)) + 0.5);
+        (0..side).into_par_iter().flat_map_iter(row)
+    }
+
+    /// The centres of the sixteen texels under a filter at `place` on the map, the outermost first.
+    pub fn taps(place: DVec2) -> [DVec2; 16] {
+        const OFFSETS: [f64; 4] = [-1.0, 2.0, 0.0, 1.0];
+        const ORDER: [usize; 16] = [0, 5, 1, 4, 2, 7, 8, 13, 3, 6, 9, 12, 10, 11, 14, 15];
+        let before = (place - 0.5).floor() + 0.5;
+        ORDER.map(|tap| before + dvec2(OFFSETS[tap % 4], OFFSETS[tap / 4]))
+    }
+
+    /// The depth that `map` holds at `place`, if that is in this cascade.
+    pub fn depth(&self, map: &Picture, place: DVec2) -> Option<f64> {
+        let within = place - Vec2::from(self.lookup.first).as_dvec2();
+        let is_inside =
+            within.min_element() >= 0.0 && within.max_element() < self.lookup.side.into();
+        let at = || place.y as usize * map.size[0] as usize + place.x as usize;
+        is_inside.then(|| f32::from_bits(map.words[at()]).into())
+    }
+}
