@@ -22,7 +22,7 @@ pub struct Arguments {
 pub enum Command {
     /// Compare every attachment of every pass with the goldens and between the legs
     Verify {
-        /// Built-in scenes' names, or glTF and GLB files [default: every built-in scene]
+        /// Built-in scenes' names, or glTF, GLB and bake files [default: every built-in scene]
         #[arg(value_name = "TARGET")]
         targets: Vec<OsString>,
         /// Where the cache and the pictures of failures go [default: target/twinpass]
@@ -34,7 +34,7 @@ pub enum Command {
     },
     /// Write final.png, and each attachment as a lossless EXR
     Render {
-        /// A built-in scene's name, or a glTF or GLB file
+        /// A built-in scene's name, or a glTF, GLB or bake file
         #[arg(required_unless_present = "fault")]
         target: Option<OsString>,
         /// The folder to write to
@@ -52,7 +52,12 @@ pub enum Command {
         /// Measure this one leg and print it as JSON. `bench` runs itself so, once for each leg.
         #[arg(long, hide = true)]
         child: Option<Leg>,
+        /// The one case that the child measures
+        #[arg(long, hide = true, requires = "child")]
+        only: Option<Case>,
     },
+    /// Bake a model's clips for crowds, and print the size by bone and by vertex
+    Bake(crate::bake::Bake),
     /// List the scenes, bench cases, adapters and faults
     List,
 }
@@ -62,15 +67,18 @@ pub struct Options {
     /// The driver for the pinned and shipped legs: part of its name, or `none` [default: the best]
     #[arg(long, global = true, value_name = "NAME")]
     adapter: Option<String>,
-    /// The picture's size, up to 8192 each way [default: 640x360; for bench, 3840x2160]
+    /// The picture's size, up to 8192 each way [default: 640x360; for bench, each case's own]
     #[arg(long, global = true, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
     /// One view, counting from 0 [default: all; for render, 0]
     #[arg(long, global = true, value_name = "N")]
     view: Option<usize>,
-    /// The tick to draw. A scene that stands still is the same at every tick
+    /// The tick to draw, at 60 a second. A scene that stands still is the same at every tick
     #[arg(long, global = true, value_name = "N")]
     tick: Option<u64>,
+    /// The clip that animated models play [default: their own]
+    #[arg(long, global = true, value_name = "NAME")]
+    clip: Option<String>,
     /// The threads of the reference and the built-in adapter [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -98,6 +106,8 @@ impl Options {
         };
         settings.size = self.size;
         settings.view = self.view;
+        settings.tick = self.tick.unwrap_or(0);
+        settings.clip.clone_from(&self.clip);
         settings.simd = self.simd.unwrap_or(settings.simd);
         settings.shaders.clone_from(&self.shaders);
         settings.fault = self.fault;

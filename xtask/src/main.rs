@@ -2,8 +2,6 @@
 
 #![forbid(unsafe_code)]
 
-mod arguments;
-
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
@@ -14,7 +12,7 @@ use clap::Parser;
 use serde_json::{Value, json};
 use twinpass::Error;
 use twinpass::harness::{
-    self, Adapter, Case, Fault, Harness, Leg, Measurement, Settings, Skipped, Target, Timing,
+    self, Adapter, Case, Contrast, Fault, Harness, Leg, Measurement, Settings, Skipped, Target, Timing,
 };
 
 /// The version of what `--json` writes. Keys may be added without changing it.
@@ -24,6 +22,9 @@ const JSON_VERSION: u32 = 1;
 macro_rules! say {
     ($($text:tt)*) => { _ = writeln!(std::io::stdout(), $($text)*) };
 }
+
+mod arguments;
+mod bake;
 
 fn main() -> ExitCode {
     match run(Arguments::parse()) {
@@ -54,14 +55,15 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
         Command::Render { target, out, on } => {
             render(settings, &target.or(own_scene).unwrap_or_default(), on, &out)?
         }
-        Command::Bench { cases, child } => {
-            let cases = if cases.is_empty() { Case::ALL } else { &cases };
-            if let Some(leg) = child {
-                say!("{}", json!(Harness::new(settings)?.measure(leg, cases)?));
-                return Ok(Value::Null);
-            }
-            bench(settings, cases)?
+        Command::Bench { child: Some(leg), cases, only } => {
+            let cases = only.map_or(cases, |case| vec![case]);
+            say!("{}", json!(Harness::new(settings)?.measure(leg, &cases)?));
+            return Ok(Value::Null);
         }
+        Command::Bench { cases, .. } => {
+            bench(settings, if cases.is_empty() { Case::ALL } else { &cases })?
+        }
+        Command::Bake(arguments) => bake::run(arguments)?,
         Command::List => list(),
     };
     if let Some(path) = options.json {
@@ -124,26 +126,28 @@ fn bench(settings: Settings, cases: &[Case]) -> Result<Value, Error> {
     let (simd, threads) = (settings.simd.to_string(), rayon::current_num_threads());
     let harness = Harness::new(settings)?;
     say!("reference: {simd}, {threads} threads\nadapter: {}", harness.adapter().unwrap_or("none"));
-    let (reference, builtin) = (measure_apart(Leg::Reference)?, measure_apart(Leg::Builtin)?);
-    let adapter = measure_apart(Leg::Shipped)?;
-    let timing = |(index, &case): (usize, _)| {
-        Timing::new(case, &reference[index], &builtin[index], adapter.get(index))
-    };
-    let timings: Vec<_> = cases.iter().enumerate().map(timing).collect();
-    for timing in &timings {
+    let mut timings = Vec::new();
+    for &case in cases {
+        let [reference, builtin, adapter] =
+            [Leg::Reference, Leg::Builtin, Leg::Shipped].map(|leg| measure_apart(leg, case));
+        let timing = Timing::new(case, &reference?[0], &builtin?[0], adapter?.first());
         say!("{}", timing.to_string().trim_end());
+        timings.push(timing);
+    }
+    for contrast in Contrast::all(&timings) {
+        say!("{}", contrast.to_string().trim_end());
     }
     Ok(json!({ "adapter": harness.adapter(), "simd": simd, "threads": threads, "cases": timings }))
 }
 
-/// Runs this same command again for one leg. An allocator keeps much of what is freed, so legs that
-/// shared a process would each inherit the last one's memory.
-fn measure_apart(leg: Leg) -> Result<Vec<Measurement>, Error> {
+/// Runs this same command again for one case on one leg. An allocator keeps much of what is freed,
+/// so legs that shared a process would each inherit the last one's memory.
+fn measure_apart(leg: Leg, case: Case) -> Result<Vec<Measurement>, Error> {
     let measure = || -> std::io::Result<_> {
         let mut command = std::process::Command::new(std::env::current_exe()?);
         command
             .args(std::env::args_os().skip(1).filter(|it| it != "--"))
-            .args(["--child", leg.name()]);
+            .args(["--child", leg.name(), "--only", case.name()]);
         let output = command.stderr(Stdio::inherit()).output()?;
         serde_json::from_slice(&output.stdout)
             .map_err(|_| std::io::Error::other(output.status.to_string()))

@@ -1,40 +1,45 @@
-//! Every attachment of one frame, from one leg.
+//! The attachments of one frame, from one leg.
 
 use std::ops::{Index, IndexMut};
 
-use twinpass_frame::passes::{self, Attachment};
+use twinpass_frame::passes::Attachment;
 
 use crate::picture::Picture;
 
-/// One picture for each of the pass list's attachments, in its order.
-pub(super) struct Capture(Vec<Picture>);
+/// Pictures, in the order of the pass list. Indexing by one that isn't there panics.
+#[derive(PartialEq)]
+pub(super) struct Capture(Vec<(Attachment, Picture)>);
 
 impl Capture {
-    pub fn try_from_fn<E>(
-        picture: impl FnMut(Attachment) -> Result<Picture, E>,
-    ) -> Result<Self, E> {
-        passes::attachments().map(picture).collect::<Result<_, _>>().map(Self)
+    pub fn iter(&self) -> impl Iterator<Item = (Attachment, &Picture)> {
+        self.0.iter().map(|(attachment, picture)| (*attachment, picture))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Attachment, &Picture)> {
-        passes::attachments().zip(&self.0)
+    pub fn get(&self, attachment: Attachment) -> Option<&Picture> {
+        self.0.iter().find(|(it, _)| *it == attachment).map(|(_, picture)| picture)
+    }
+
+    pub fn get_mut(&mut self, attachment: Attachment) -> Option<&mut Picture> {
+        self.0.iter_mut().find(|(it, _)| *it == attachment).map(|(_, picture)| picture)
     }
 }
 
-fn place(attachment: Attachment) -> usize {
-    passes::attachments().position(|it| it == attachment).expect("it is in the pass list")
+impl FromIterator<(Attachment, Picture)> for Capture {
+    fn from_iter<I: IntoIterator<Item = (Attachment, Picture)>>(pictures: I) -> Self {
+        Self(pictures.into_iter().collect())
+    }
 }
 
 impl Index<Attachment> for Capture {
     type Output = Picture;
 
     fn index(&self, attachment: Attachment) -> &Picture {
-        &self.0[place(attachment)]
+        self.get(attachment).expect("the attachment was captured")
     }
 }
 
 impl IndexMut<Attachment> for Capture {
     fn index_mut(&mut self, attachment: Attachment) -> &mut Picture {
-        &mut self.0[place(attachment)]
+        self.get_mut(attachment).expect("the attachment was captured")
     }
 }

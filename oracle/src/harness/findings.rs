@@ -23,13 +23,10 @@ pub(super) struct Findings {
 
 impl Findings {
     pub fn new(Harness { settings, .. }: &Harness, target: &Target) -> Self {
-        let triangles =
-            target.scene.objects.iter().map(|it| it.mesh.indices.len() as u64 / 3).sum();
         Self {
             report: Report {
                 name: target.name.clone(),
                 size: settings.size(),
-                triangles,
                 warnings: target.warnings.clone(),
                 ..Report::default()
             },

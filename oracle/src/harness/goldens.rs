@@ -9,14 +9,17 @@ use std::path::{Path, PathBuf};
 use image::codecs::png::CompressionType;
 use twinpass_frame::passes::{Attachment, FINAL};
 
-use super::Check;
 use super::capture::Capture;
 use super::settings::GOLDEN_SIZE;
+use super::{Check, Saving};
 use crate::picture::Picture;
 use crate::{Error, export, files};
 
 /// The version of the text's layout.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+/// The only checks that format 1 records. It has no savings either.
+const FORMAT_1_CHECKS: [&str; 5] =
+    ["prepass-agreement", "holes", "see-through", "finite", "origin-invariance"];
 /// The version of the arithmetic: it changes when a right result changes its bits.
 const ARITHMETIC: u32 = 1;
 /// No golden's file is anywhere near this large.
@@ -26,7 +29,7 @@ const MAX_BYTES: u64 = 16 << 20;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Golden {
-    /// Each attachment's hash and each check's value, for every view.
+    /// Each attachment's hash, each check's value and each saving, for every view.
     pub text: String,
     /// The first view's final picture.
     pub png: Vec<u8>,
@@ -50,12 +53,20 @@ impl Record {
         Self { lines: header.map(|(key, value)| (key.into(), value)).into(), picture: None }
     }
 
-    pub fn add_view(&mut self, view: usize, capture: &Capture, checks: &[Check]) {
+    pub fn add_view(
+        &mut self,
+        view: usize,
+        capture: &Capture,
+        checks: &[Check],
+        savings: &[Saving],
+    ) {
         self.lines.extend(
             capture.iter().map(|(attachment, picture)| (key(view, attachment), picture.hash())),
         );
         self.lines
             .extend(checks.iter().map(|check| (key(view, check.name), check.value.to_string())));
+        let saved = |it: &Saving| (key(view, format_args!("{} saves", it.name)), it.to_string());
+        self.lines.extend(savings.iter().map(saved));
         if view == 0 {
             self.picture = Some(capture[FINAL].clone());
         }
@@ -72,7 +83,8 @@ impl Record {
 
     /// The lines that `stored` lacks or has otherwise; and with `whole`, those that only it has.
     pub fn changes_from(&self, stored: &Self, whole: bool) -> Vec<String> {
-        let changed = self.lines.iter().filter_map(|(key, new)| match stored.get(key) {
+        let recorded = self.lines.iter().filter(|(key, _)| stored.has_room_for(key));
+        let changed = recorded.filter_map(|(key, new)| match stored.get(key) {
             Some(old) if old == new => None,
             Some(old) => Some(format!("{key} was {old} and is {new}")),
             None => Some(format!("{key} is new")),
@@ -84,6 +96,15 @@ impl Record {
             changes.push("the stored PNG is missing, or is not the final picture".into());
         }
         changes
+    }
+
+    /// Whether its format records this key. A golden of format 1 holds if all that it records does.
+    fn has_room_for(&self, key: &str) -> bool {
+        let name = key.rsplit(' ').next().unwrap_or(key);
+        let is_attachment = name.contains('.');
+        self.get("format") != Some("1")
+            || is_attachment
+            || ["arithmetic", "size"].iter().chain(&FORMAT_1_CHECKS).any(|it| *it == name)
     }
 
     fn get(&self, key: &str) -> Option<&str> {
@@ -154,7 +175,7 @@ impl Store {
         let record = Record { lines, picture };
         for (key, known) in [("format", FORMAT), ("arithmetic", ARITHMETIC)] {
             match record.get(key) {
-                Some(version) if version == known.to_string() => {}
+                Some(version) if version.parse().is_ok_and(|it| (1..=known).contains(&it)) => {}
                 Some(version) => {
                     let message = format!(
                         "its {key} is version {version}, and this Twinpass knows {known}: upgrade Twinpass"

@@ -1,9 +1,7 @@
 //! The ways that one frame is run.
 
-use std::convert::Infallible;
-
 use twinpass_frame::Frame;
-use twinpass_frame::passes::{FINAL, Formats, PASSES};
+use twinpass_frame::passes::{self, Attachment, FINAL, Formats, PASSES, Pass};
 use twinpass_gpu::{Hook, Options, Renderer, Shaders, Shipped, texture_format};
 use twinpass_passes::Reference;
 use twinpass_raster::Rules;
@@ -104,23 +102,50 @@ impl Legs {
         Ok((driver, &mut self.renderers[place].1))
     }
 
-    pub fn capture(&mut self, leg: Leg, frame: &Frame) -> Result<Capture, Error> {
+    pub fn capture_all(&mut self, leg: Leg, frame: &Frame) -> Result<Capture, Error> {
+        self.capture(leg, frame, &Vec::from_iter(passes::attachments()))
+    }
+
+    /// Those of the `wanted` attachments that `frame` has, from the passes that they depend on.
+    pub fn capture(
+        &mut self,
+        leg: Leg,
+        frame: &Frame,
+        wanted: &[Attachment],
+    ) -> Result<Capture, Error> {
+        let passes = passes_for(frame, wanted);
+        let wanted = frame.attachments().filter(|it| wanted.contains(it));
         if leg == Leg::Reference {
-            self.reference.render(frame);
-            let Ok(capture) = Capture::try_from_fn(|it| {
-                Ok::<_, Infallible>(Picture::from(self.reference.image(it)))
-            });
-            return Ok(capture);
+            passes.iter().for_each(|pass| self.reference.run(pass, frame));
+            return Ok(wanted.map(|it| (it, Picture::from(self.reference.image(it)))).collect());
         }
         let (driver, renderer) = self.renderer(leg)?;
         let target = driver.target(texture_format(FINAL.format), frame.size);
-        renderer.render(frame, &target).map_err(Error::input)?;
+        renderer.prepare(frame).map_err(Error::input)?;
+        let mut encoder = driver.device.create_command_encoder(&Default::default());
+        passes.iter().for_each(|pass| renderer.encode(pass, &mut encoder, &target));
+        driver.queue.submit([encoder.finish()]);
         driver.finish()?;
-        Capture::try_from_fn(|it| {
-            driver.read(
-                renderer.attachment(it).unwrap_or(target.texture()),
-                renderer.formats().of(it),
-            )
-        })
+        let read = |it| {
+            let format = frame.format_of(it, renderer.formats());
+            let picture = match renderer.buffer(it) {
+                Some(buffer) => driver.read_buffer(buffer, format),
+                None => driver.read(renderer.attachment(it).unwrap_or(target.texture()), format),
+            };
+            Ok((it, picture?))
+        };
+        wanted.map(read).collect()
     }
+}
+
+/// The passes of `frame` that write `wanted`, or anything that those read, in order.
+fn passes_for(frame: &Frame, wanted: &[Attachment]) -> Vec<&'static Pass> {
+    let (mut needed, mut passes) = (wanted.to_vec(), Vec::new());
+    for pass in PASSES.iter().rev().filter(|pass| frame.runs(pass)) {
+        if pass.outputs().any(|it| needed.contains(&it)) {
+            needed.extend(pass.inputs.iter().copied().chain(pass.depth.attachment()));
+            passes.insert(0, pass);
+        }
+    }
+    passes
 }

@@ -10,6 +10,7 @@
 //! # Ok::<(), twinpass::Error>(())
 //! ```
 
+mod bake;
 mod bench;
 mod cache;
 mod capture;
@@ -22,15 +23,18 @@ mod legs;
 mod pinning;
 mod render;
 mod report;
+mod savings;
 mod settings;
 mod target;
 mod verify;
 
-pub use bench::{Case, Measurement, PassTiming, Timing};
+pub use bake::{BakeOptions, Baked, bake};
+pub use bench::{Case, Contrast, Measurement, PassTiming, Timing};
 pub use faults::Fault;
 pub use goldens::Golden;
 pub use legs::Leg;
 pub use report::{Check, Comparison, Explained, Mismatch, Report, Skipped};
+pub use savings::Saving;
 pub use settings::{Adapter, Settings};
 pub use target::Target;
 use twinpass_gpu::Shaders;
@@ -100,14 +104,18 @@ fn find_by_name<T: Copy>(
     all: &[T],
     name_of: fn(T) -> &'static str,
 ) -> Result<T, String> {
-    all.iter().copied().find(|&it| name_of(it).eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let names: Vec<_> = all.iter().copied().map(name_of).collect();
-        let distance = |other: &&str| strsim::damerau_levenshtein(&name.to_lowercase(), other);
-        match names.iter().copied().min_by_key(distance).filter(|nearest| distance(nearest) <= 2) {
-            Some(nearest) => format!("there is no {kind} `{name}`; did you mean `{nearest}`?"),
-            None => format!("there is no {kind} `{name}`; there are {}", names.join(", ")),
-        }
-    })
+    let found = all.iter().copied().find(|&it| name_of(it).eq_ignore_ascii_case(name));
+    found.ok_or_else(|| no_such(kind, name, &Vec::from_iter(all.iter().copied().map(name_of))))
+}
+
+/// Says that `name` is none of `names`, and gives the nearest or else them all.
+fn no_such(kind: &str, name: &str, names: &[&str]) -> String {
+    let distance =
+        |other: &&str| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
+    match names.iter().copied().min_by_key(distance).filter(|nearest| distance(nearest) <= 2) {
+        Some(nearest) => format!("there is no {kind} `{name}`; did you mean `{nearest}`?"),
+        None => format!("there is no {kind} `{name}`; there are {}", names.join(", ")),
+    }
 }
 
 /// Gives an enum with `ALL` and `name` its text forms.

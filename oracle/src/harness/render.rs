@@ -6,6 +6,7 @@ use image::codecs::png::CompressionType;
 use rayon::prelude::*;
 use twinpass_frame::passes::FINAL;
 
+use super::faults::{self, Planted};
 use super::{Harness, Leg, Target};
 use crate::{Error, export, files};
 
@@ -21,8 +22,11 @@ impl Harness {
         leg: Leg,
         folder: &Path,
     ) -> Result<Vec<PathBuf>, Error> {
-        let frame = self.plan(&target.scene, target.views(self.settings.view)?.start, leg)?;
-        let capture = self.capture(leg, &frame)?;
+        let (_, shot) = target.shots(&self.settings)?.swap_remove(0);
+        let scene = faults::edit_scene(self.settings.fault, &target.scene)?;
+        let planted = Planted::new(self.settings.fault, &scene);
+        let mut capture = self.legs.capture_all(leg, &planted.frame(&shot, leg))?;
+        planted.edit_capture(leg, &mut capture);
         let attachments: Vec<_> = capture.iter().collect();
         let exrs = attachments
             .par_iter()

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use twinpass_frame::passes::PASSES;
 
-use super::Leg;
+use super::{Leg, Saving};
 
 /// What verifying one target found. It serialises as an entry of `--json`'s `scenes`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -17,12 +17,14 @@ pub struct Report {
     pub ok: bool,
     /// The width and height of each view.
     pub size: [u32; 2],
-    /// How many triangles a view draws.
+    /// How many triangles the camera of the first view that ran is given.
     pub triangles: u64,
     /// One for each attachment of each view, against the golden and each leg.
     pub comparisons: Vec<Comparison>,
     /// One for each check of each view, on each leg.
     pub checks: Vec<Check>,
+    /// What each optimisation saves each view, where it makes a difference.
+    pub savings: Vec<Saving>,
     /// How the result differs from its golden, or that there is none.
     pub golden_changes: Vec<String>,
     /// What did not run. None of it counts as passed.
@@ -198,6 +200,9 @@ impl fmt::Display for Report {
         let legs = Leg::ALL.iter().map(|leg| leg.name());
         ["golden"].into_iter().chain(legs).try_for_each(|against| self.summarise(f, against))?;
         self.summarise_checks(f)?;
+        for saving in self.savings.chunk_by(|a, b| a.view == b.view).next().unwrap_or_default() {
+            writeln!(f, "  {:8} {saving} by {} in view {}", "saved", saving.name, saving.view)?;
+        }
         if let Some(comparison) = self.first_failure() {
             comparison.fmt(f)?;
         }

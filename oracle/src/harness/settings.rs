@@ -16,10 +16,14 @@ pub(super) const GOLDEN_SIZE: [u32; 2] = [640, 360];
 pub struct Settings {
     /// The driver for the pinned and shipped legs.
     pub adapter: Adapter,
-    /// The width and height, each from 1 to 8192. By default, 640×360, or 3840×2160 for a benchmark.
+    /// The width and height, each from 1 to 8192. By default, 640×360, or a benchmark's own.
     pub size: Option<[u32; 2]>,
     /// One of a target's views, counting from zero, in place of all of them.
     pub view: Option<usize>,
+    /// The tick to draw, at 60 a second.
+    pub tick: u64,
+    /// The clip that a target's animated models play, in place of their own.
+    pub clip: Option<String>,
     /// The instruction set of the reference and the built-in adapter.
     pub simd: Simd,
     /// A copy of `gpu/shaders` to use in place of the built-in one.
@@ -57,6 +61,8 @@ impl Default for Settings {
             adapter: Adapter::Best,
             size: None,
             view: None,
+            tick: 0,
+            clip: None,
             simd: Simd::best(),
             shaders: None,
             fault: None,
@@ -97,6 +103,8 @@ impl Settings {
         let options = [
             ("", Some(if target.starts_with('-') { format!("./{target}") } else { target.into() })),
             (" --view", view.map(|view| view.to_string())),
+            (" --tick", (self.tick != 0).then(|| self.tick.to_string())),
+            (" --clip", self.clip.clone()),
             (" --size", self.size.map(|[width, height]| format!("{width}x{height}"))),
             (" --simd", (self.simd != usual.simd).then(|| self.simd.to_string())),
             (" --shaders", self.shaders.as_deref().map(text)),

@@ -1,12 +1,13 @@
-//! What there is to verify: a built-in scene, or a model file.
+//! What there is to verify: a built-in scene, a model file or a bake file.
 
 use std::ffi::OsStr;
-use std::ops::Range;
 use std::path::Path;
 
 use twinpass_demos::{DEMOS, Demo};
-use twinpass_scene::Scene;
+use twinpass_scene::{Moment, Scene, Shot};
 
+use super::Settings;
+use super::settings::GOLDEN_SIZE;
 use crate::{Error, files};
 
 /// A scene, loaded.
@@ -25,7 +26,7 @@ impl Target {
         DEMOS.iter().map(|demo| (demo.name, demo.about))
     }
 
-    /// Generates the built-in scene of this name, or else reads the glTF or GLB file at this path.
+    /// Generates the built-in scene of this name, or else reads the glTF, GLB or bake file there.
     ///
     /// # Errors
     /// If it is neither, or the file is not valid.
@@ -42,6 +43,10 @@ impl Target {
                 warnings: Vec::new(),
             }),
             Err(message) if !looks_like_a_file => Err(Error::Usage(message)),
+            Err(_) if twinpass_studio::is_bake(path) => {
+                let scene = twinpass_studio::open(path).map_err(Error::input)?;
+                Ok(Self { name, scene, is_built_in: false, warnings: Vec::new() })
+            }
             Err(_) => {
                 let imported = twinpass_scene::import(path).map_err(Error::input)?;
                 Ok(Self {
@@ -64,18 +69,38 @@ impl Target {
         &self.warnings
     }
 
-    /// The numbers of its views: all, or only `chosen`.
-    pub(super) fn views(&self, chosen: Option<usize>) -> Result<Range<usize>, Error> {
-        let count = self.scene.cameras.len();
-        match chosen {
-            None => Ok(0..count),
-            Some(view) if view < count => Ok(view..view + 1),
-            Some(view) => Err(Error::Usage(format!(
-                "{}: there is no view {view}; the last is {}",
-                self.name,
-                count - 1
-            ))),
+    /// The number and the shot of each view that `settings` ask for: at least one.
+    pub(super) fn shots(&self, settings: &Settings) -> Result<Vec<(usize, Shot)>, Error> {
+        let refuse = |cause| Error::Usage(format!("{}: {cause}", self.name));
+        if let Some(clip) = &settings.clip {
+            let clips = self.scene.clips();
+            if !clips.iter().any(|it| it.to_lowercase() == clip.to_lowercase()) {
+                return Err(refuse(match clips[..] {
+                    [] => format!("there is no clip `{clip}`, or any other"),
+                    _ => super::no_such("clip", clip, &clips),
+                }));
+            }
         }
+        let moment = Moment { tick: settings.tick, clip: settings.clip.clone() };
+        let shot = |cameras| Shot { moment: moment.clone(), ..Shot::new(cameras, settings.size()) };
+        let mut shots: Vec<_> = self.scene.views().map(shot).enumerate().collect();
+        match settings.view {
+            None => Ok(shots),
+            Some(view) if view < shots.len() => Ok(vec![shots.swap_remove(view)]),
+            Some(view) => {
+                Err(refuse(format!("there is no view {view}; the last is {}", shots.len() - 1)))
+            }
+        }
+    }
+
+    /// Why a built-in scene's golden can't be compared under `settings`, if it can't.
+    pub(super) fn why_no_golden(&self, settings: &Settings) -> Option<String> {
+        let [width, height] = GOLDEN_SIZE;
+        if settings.size() != GOLDEN_SIZE {
+            return Some(format!("goldens are kept at {width}x{height} only"));
+        }
+        (settings.clip.is_some() || settings.tick != 0 && self.scene.moves())
+            .then(|| "goldens are kept at tick 0 only, with the scene's own clips".into())
     }
 
     /// A folder name of its own, though two files may share their last component.

@@ -2,15 +2,33 @@
 
 use twinpass_frame::Frame;
 use twinpass_frame::passes::Formats;
+use twinpass_scene::{Planner, Shot};
 
 use super::capture::Capture;
 use super::compare::{self, Judge};
+use super::faults::{self, Planted};
 use super::findings::Findings;
 use super::goldens::{Golden, Record, Store, Update};
-use super::settings::GOLDEN_SIZE;
-use super::{Adapter, Check, Harness, Leg, Report, Skipped, Target, faults, laws};
+use super::laws::{Trial, Verdicts};
+use super::{Adapter, Harness, Leg, Report, Saving, Skipped, Target};
 use crate::Error;
 use crate::driver::HOW_TO_GET_LAVAPIPE;
+
+/// One view of a scene, as it is and as the legs get it.
+struct View<'a> {
+    truth: &'a Planner<'a>,
+    planted: &'a Planted<'a>,
+    shot: &'a Shot,
+    /// Whether no other view has run before it.
+    is_first: bool,
+}
+
+/// What one leg made of one view.
+struct Outcome {
+    frame: Frame,
+    capture: Capture,
+    verdicts: Verdicts,
+}
 
 impl Harness {
     /// Runs `target` on every leg that can run, and compares and checks the results.
@@ -20,41 +38,49 @@ impl Harness {
     /// # Errors
     /// If it can't be run. A difference is not an error: see [`Report::ok`].
     pub fn verify(&mut self, target: &Target) -> Result<Report, Error> {
-        let views = target.views(self.settings.view)?;
+        let shots = target.shots(&self.settings)?;
         let mut findings = Findings::new(self, target);
         let store = Store::new(&self.settings.goldens, &target.name);
-        let has_golden = target.is_built_in && self.settings.size() == GOLDEN_SIZE;
+        let has_golden = target.is_built_in && target.why_no_golden(&self.settings).is_none();
         let stored = if has_golden { store.read()? } else { None };
+        let scene = faults::edit_scene(self.settings.fault, &target.scene)?;
+        let (truth, planted) =
+            (&Planner::new(&target.scene), &Planted::new(self.settings.fault, &scene));
         let (mut record, mut judge) = (Record::new(), None);
 
-        for view in views {
-            let (expected, checks) = self.examine(target, view, Leg::Reference)?;
-            record.add_view(view, &expected, &checks);
+        for &(number, ref shot) in &shots {
+            let view = View { truth, planted, shot, is_first: number == shots[0].0 };
+            let expected = self.examine(&view, Leg::Reference, None)?;
+            let checks = expected.verdicts.checks(number, Leg::Reference);
+            let savings = Saving::all(truth, shot, number);
+            record.add_view(number, &expected.capture, &checks, &savings);
             findings.report.checks.extend(checks);
+            findings.report.savings.extend(savings);
+            if view.is_first {
+                findings.report.triangles = expected.frame.triangles();
+            }
             if has_golden {
-                findings.compare_with_golden(view, &expected, &record, stored.as_ref());
+                findings.compare_with_golden(number, &expected.capture, &record, stored.as_ref());
             }
             for &leg in &Leg::ALL[1..] {
                 if !self.legs.can_run(leg) {
                     continue;
                 }
-                let (actual, checks) = self.examine(target, view, leg)?;
-                findings.report.checks.extend(checks);
+                let actual = self.examine(&view, leg, Some(&expected))?;
+                findings.report.checks.extend(actual.verdicts.checks(number, leg));
                 let (driver, renderer) = self.legs.renderer(leg)?;
                 let follows_our_rules =
                     leg == Leg::Builtin || leg == Leg::Pinned && driver.is_lavapipe;
                 let exact = follows_our_rules && renderer.formats() == Formats::Listed;
                 let differences = if exact {
-                    compare::exactly(&expected, &actual)
+                    compare::exactly(&expected.capture, &actual.capture)
                 } else {
                     let (profile, formats) = (driver.profile()?, renderer.formats());
                     let judge = judge
                         .get_or_insert_with(|| Judge::new(self.settings.simd, profile, formats));
-                    judge.compare(&self.plan(&target.scene, view, Leg::Reference)?, &actual)
+                    judge.compare(&expected.frame, &actual.capture)
                 };
-                differences
-                    .iter()
-                    .for_each(|difference| findings.add(view, leg.name(), exact, difference));
+                differences.iter().for_each(|it| findings.add(number, leg.name(), exact, it));
             }
         }
         if has_golden {
@@ -66,58 +92,39 @@ impl Harness {
     /// The golden that `target` has now, for a test to hand to insta.
     ///
     /// # Errors
-    /// If the settings ask for something other than every view at the goldens' size.
+    /// If the settings ask for another size or moment than the goldens'.
     pub fn golden(&mut self, target: &Target) -> Result<Golden, Error> {
-        if self.settings.size() != GOLDEN_SIZE {
-            return Err(Error::Usage("a golden is made at the default size".into()));
+        if let Some(reason) = target.why_no_golden(&self.settings) {
+            return Err(Error::Usage(reason));
         }
+        let scene = faults::edit_scene(self.settings.fault, &target.scene)?;
+        let (truth, planted) =
+            (&Planner::new(&target.scene), &Planted::new(self.settings.fault, &scene));
         let mut record = Record::new();
-        for view in target.views(None)? {
-            let (capture, checks) = self.examine(target, view, Leg::Reference)?;
-            record.add_view(view, &capture, &checks);
+        for (number, cameras) in target.scene.views().enumerate() {
+            let shot = &Shot::new(cameras, self.settings.size());
+            let view = View { truth, planted, shot, is_first: number == 0 };
+            let Outcome { capture, verdicts, .. } = self.examine(&view, Leg::Reference, None)?;
+            let checks = verdicts.checks(number, Leg::Reference);
+            record.add_view(number, &capture, &checks, &Saving::all(truth, shot, number));
         }
         Ok(Store::new(&self.settings.goldens, &target.folder()).encode(&record))
     }
 
-    /// The frame that `leg` draws of one view, with any fault planted.
-    pub(super) fn plan(
-        &self,
-        scene: &twinpass_scene::Scene,
-        view: usize,
-        leg: Leg,
-    ) -> Result<Frame, Error> {
-        let scene = faults::edit_scene(self.settings.fault, scene)?;
-        let mut frame = scene.frame(&scene.cameras[view], self.settings.size());
-        if leg != Leg::Reference {
-            faults::edit_frame(self.settings.fault, &mut frame);
-        }
-        Ok(frame)
-    }
-
-    pub(super) fn capture(&mut self, leg: Leg, frame: &Frame) -> Result<Capture, Error> {
-        let mut capture = self.legs.capture(leg, frame)?;
-        faults::edit_capture(self.settings.fault, leg, &mut capture);
-        Ok(capture)
-    }
-
     fn examine(
         &mut self,
-        Target { scene, .. }: &Target,
-        view: usize,
+        &View { truth, planted, shot, is_first }: &View,
         leg: Leg,
-    ) -> Result<(Capture, Vec<Check>), Error> {
-        let frame = self.plan(scene, view, leg)?;
-        let capture = self.capture(leg, &frame)?;
-        // A frame with the same bits would only show that the leg repeats itself; once is enough.
-        let far =
-            self.plan(&scene.translated(laws::far_offset(&scene.cameras[view])), view, leg)?;
-        let moved = if view == 0 || !laws::is_same(&frame, &far) {
-            Some(self.capture(leg, &far)?)
-        } else {
-            None
-        };
-        let checks = laws::check(scene, (view, leg), &capture, moved.as_ref().unwrap_or(&capture));
-        Ok((capture, checks))
+        reference: Option<&Outcome>,
+    ) -> Result<Outcome, Error> {
+        let frame = planted.frame(shot, leg);
+        let mut capture = self.legs.capture_all(leg, &frame)?;
+        planted.edit_capture(leg, &mut capture);
+        let twin = reference.filter(|it| it.capture == capture).map(|it| &it.verdicts);
+        let legs = &mut self.legs;
+        let trial = Trial { truth, shot, frame: &frame, capture: &capture, leg, planted, legs };
+        let verdicts = Verdicts::of(trial, is_first, twin)?;
+        Ok(Outcome { frame, capture, verdicts })
     }
 
     fn settle_golden(
@@ -155,8 +162,7 @@ impl Harness {
     }
 
     fn conclude(&self, target: &Target, mut report: Report) -> Report {
-        if target.is_built_in && self.settings.size() != GOLDEN_SIZE {
-            let reason = format!("goldens are kept at {}x{} only", GOLDEN_SIZE[0], GOLDEN_SIZE[1]);
+        if let Some(reason) = target.why_no_golden(&self.settings).filter(|_| target.is_built_in) {
             report.skipped.push(Skipped { name: "golden", reason });
         }
         let cause = if self.settings.adapter == Adapter::None {

@@ -83,6 +83,20 @@ fn an_edited_golden_is_understood(
     sandbox.run(VERIFY).expect(status, &[phrase]);
 }
 
+/// These files were written by the first release, and are never regenerated.
+#[test]
+fn a_golden_of_format_1_still_holds_and_still_catches_a_change() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/fixtures/goldens-1", "goldens");
+    sandbox.run(&VERIFY.replace("verify", "verify masked-quad")).expect(0, &["2 of 2 held"]);
+    assert!(!sandbox.path(PENDING).exists());
+
+    sandbox.edit(SNAPSHOT, |text| text.replace("view 0 finite: 0\n", ""));
+    sandbox.run(VERIFY).expect(1, &["finite is new"]);
+    sandbox.edit(SNAPSHOT, |text| text.replace("gbuffer.normal: ", "gbuffer.normal: 0"));
+    sandbox.run(VERIFY).expect(1, &["differs: gbuffer"]);
+}
+
 #[test]
 fn a_wrong_picture_fails_too() {
     let sandbox = with_goldens();

@@ -4,6 +4,8 @@ use rstest::rstest;
 
 use crate::Sandbox;
 
+const LOSSLESS: [&str; 2] = ["culling-lossless", "instancing-lossless"];
+
 #[rstest]
 #[case("verify shps", "did you mean `ships`?")]
 #[case("verify absent.glb", "absent.glb")]
@@ -14,7 +16,9 @@ use crate::Sandbox;
 #[case("verify cube --simd mmx", "this CPU has scalar")]
 #[case("verify cube --view 1", "there is no view 1")]
 #[case("verify cube --adapter voodoo", "no adapter has `voodoo`")]
-#[case("verify cube --shaders nowhere", "brdf.wgsl")]
+#[case("verify cube --shaders nowhere", "bones.wgsl")]
+#[case("verify cube --clip walk", "there is no clip `walk`, or any other")]
+#[case("verify baked-arm --clip nonesuch", "there is no clip `nonesuch`; there are")]
 #[case("verify --fault t-junctoin", "did you mean `t-junction`?")]
 #[case("verify cube --fault t-junction", "needs the scene `seam`")]
 #[case("verify --fault edge-garbage", "needs a driver")]
@@ -69,7 +73,9 @@ fn with_no_driver_verify_says_what_it_skipped() {
     let checks = scene["checks"].as_array().unwrap();
     assert_eq!(
         Vec::from_iter(checks.iter().map(|it| &it["name"])),
-        ["prepass-agreement", "holes", "finite", "origin-invariance"].repeat(2)
+        [&["prepass-agreement", "holes", "finite", "origin-invariance"][..], &LOSSLESS]
+            .concat()
+            .repeat(2)
     );
     assert!(checks.iter().all(|check| check["value"] == 0 && check["ok"] == true));
 }
@@ -94,6 +100,31 @@ fn render_writes_each_attachment() {
     ] {
         assert!(sandbox.path("é/new").join(file).is_file(), "{file}");
     }
+}
+
+#[rstest]
+#[case("puppet", false)]
+#[case("cube", true)]
+fn a_tick_changes_only_what_moves(#[case] scene: &str, #[case] stands_still: bool) {
+    let sandbox = Sandbox::new();
+    let [first, later] = [0, 20].map(|tick| {
+        sandbox.run(&format!("render {scene} --size 96x54 --tick {tick} --out .")).expect(0, &[]);
+        std::fs::read(sandbox.path("final.png")).unwrap()
+    });
+    assert_eq!(first == later, stands_still);
+
+    sandbox.run(&format!("verify {scene} --view 0 --tick 20 --json result.json")).expect(0, &[]);
+    let skipped = &sandbox.json("result.json")["scenes"][0]["skipped"];
+    assert_eq!(skipped[0]["name"] != "golden", stands_still, "{skipped}");
+}
+
+#[test]
+fn savings_are_reported() {
+    let sandbox = Sandbox::new();
+    sandbox.run("verify lamp-room --view 0 --json result.json").expect(0, &["pixels by scissors"]);
+    let savings = sandbox.json("result.json")["scenes"][0]["savings"].take();
+    let scissors = savings.as_array().unwrap().iter().find(|it| it["name"] == "scissors").unwrap();
+    assert!(scissors["pixels"].as_i64() > Some(0) && scissors["triangles"] == 0, "{scissors}");
 }
 
 #[test]

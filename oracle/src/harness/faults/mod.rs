@@ -1,0 +1,175 @@
+//! Known faults, planted from outside: in a shader's text, a scene, a frame or a capture.
+
+mod geometry;
+mod lights;
+mod shadows;
+mod skinning;
+
+use std::borrow::Cow;
+
+use twinpass_frame::Frame;
+use twinpass_gpu::Shaders;
+use twinpass_scene::{Planner, Scene, Shot};
+
+use super::capture::Capture;
+use super::{Leg, named};
+use crate::Error;
+
+macro_rules! faults {
+    ($($variant:ident = $recipe:path,)*) => {
+        /// A mistake that verification must catch. Most have shipped in a public renderer.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        #[expect(missing_docs, reason = "`about` describes each")]
+        pub enum Fault { $($variant,)* }
+
+        impl Fault {
+            /// Every fault.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            fn recipe(self) -> Recipe {
+                match self { $(Self::$variant => $recipe,)* }
+            }
+        }
+    };
+}
+
+faults! {
+    PrepassReordered = geometry::PREPASS_REORDERED,
+    PrepassNoDiscard = geometry::PREPASS_NO_DISCARD,
+    TJunction = geometry::T_JUNCTION,
+    MirroredWinding = geometry::MIRRORED_WINDING,
+    F32World = geometry::F32_WORLD,
+    EdgeGarbage = geometry::EDGE_GARBAGE,
+    InstanceDropped = geometry::INSTANCE_DROPPED,
+    CascadeUnsnapped = shadows::CASCADE_UNSNAPPED,
+    CascadeBreathing = shadows::CASCADE_BREATHING,
+    CascadeGap = shadows::CASCADE_GAP,
+    CascadeUnblended = shadows::CASCADE_UNBLENDED,
+    CasterCulled = shadows::CASTER_CULLED,
+    CasterClamped = shadows::CASTER_CLAMPED,
+    BiasMetres = shadows::BIAS_METRES,
+    ScissorNear = lights::SCISSOR_NEAR,
+    ScissorViewport = lights::SCISSOR_VIEWPORT,
+    LightsTruncated = lights::LIGHTS_TRUNCATED,
+    WeightsUnnormalised = skinning::WEIGHTS_UNNORMALISED,
+    BindposeMissing = skinning::BINDPOSE_MISSING,
+    NormalTransposed = skinning::NORMAL_TRANSPOSED,
+    SkinNodeTransform = skinning::SKIN_NODE_TRANSFORM,
+    RestPoseBounds = skinning::REST_POSE_BOUNDS,
+}
+
+named!(Fault, "fault");
+
+/// What a fault is, and how it is planted.
+struct Recipe {
+    name: &'static str,
+    scene: &'static str,
+    about: &'static str,
+    edits: &'static [Edit],
+}
+
+enum Edit {
+    /// Replaces text in one WGSL file.
+    Shader { stem: &'static str, sound: &'static str, faulty: &'static str },
+    /// Changes the scene that is planned, and says whether it is one that the fault fits.
+    Scene(fn(&mut Scene) -> bool),
+    /// Changes what the planner made of a shot: a mistake that every leg shares.
+    Plan(fn(&mut Frame, &Planner, &Shot)),
+    /// Changes the frame of every leg but the reference.
+    Renderer(fn(&mut Frame)),
+    /// Changes what the shipped leg drew.
+    Shipped(fn(&mut Capture)),
+}
+
+impl Fault {
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        self.recipe().name
+    }
+
+    /// The built-in scene that shows it.
+    pub fn scene(self) -> &'static str {
+        self.recipe().scene
+    }
+
+    /// What goes wrong, in one line.
+    pub fn about(self) -> &'static str {
+        self.recipe().about
+    }
+
+    /// Whether it lives in a leg that only a driver can run.
+    pub fn needs_driver(self) -> bool {
+        self.recipe().edits.iter().any(|edit| matches!(edit, Edit::Shipped(_)))
+    }
+
+    pub(super) fn edit_shaders(self, shaders: &mut Shaders) -> Result<(), Error> {
+        for edit in self.recipe().edits {
+            let &Edit::Shader { stem, sound, faulty } = edit else { continue };
+            let path = shaders.path(stem);
+            let source = shaders.file_mut(stem).filter(|source| source.contains(sound));
+            let source = source.ok_or_else(|| {
+                Error::file(&path, format!("the fault `{self}` edits `{sound}`, which isn't there"))
+            })?;
+            *source = source.replace(sound, faulty);
+        }
+        Ok(())
+    }
+}
+
+fn edits(fault: Option<Fault>) -> &'static [Edit] {
+    fault.map_or(&[], |fault| fault.recipe().edits)
+}
+
+/// `scene` as the planner sees it under `fault`.
+pub(super) fn edit_scene(fault: Option<Fault>, scene: &Scene) -> Result<Cow<'_, Scene>, Error> {
+    let mut scene = Cow::Borrowed(scene);
+    for edit in edits(fault) {
+        if let (Edit::Scene(edit), Some(fault)) = (edit, fault)
+            && !edit(scene.to_mut())
+        {
+            let message = format!("the fault `{fault}` needs the scene `{}`", fault.scene());
+            return Err(Error::Usage(message));
+        }
+    }
+    Ok(scene)
+}
+
+/// A planner, with any fault planted in what it gives.
+pub(super) struct Planted<'a> {
+    fault: Option<Fault>,
+    planner: Planner<'a>,
+}
+
+impl<'a> Planted<'a> {
+    /// `scene` has been through [`edit_scene`].
+    pub fn new(fault: Option<Fault>, scene: &'a Scene) -> Self {
+        Self { fault, planner: Planner::new(scene) }
+    }
+
+    pub fn fault(&self) -> Option<Fault> {
+        self.fault
+    }
+
+    /// The frame that `leg` is given.
+    pub fn frame(&self, shot: &Shot, leg: Leg) -> Frame {
+        let mut frame = self.planner.frame(shot);
+        for edit in edits(self.fault) {
+            match edit {
+                Edit::Plan(edit) => edit(&mut frame, &self.planner, shot),
+                Edit::Renderer(edit) if leg != Leg::Reference => edit(&mut frame),
+                _ => {}
+            }
+        }
+        frame.update_views();
+        frame
+    }
+
+    pub fn edit_capture(&self, leg: Leg, capture: &mut Capture) {
+        for edit in edits(self.fault) {
+            if let (Edit::Shipped(edit), Leg::Shipped) = (edit, leg) {
+                edit(capture);
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! The checks of any right frame's depth, ids and numbers.
+
+use twinpass_frame::passes::{DEPTH, OBJECT_ID};
+
+use super::{Finding, Trial};
+use crate::Error;
+use crate::checks::{self, Visibility};
+
+pub(super) fn prepass_agreement(trial: &mut Trial) -> Result<Option<Finding>, Error> {
+    let seen = visibility(trial);
+    Ok(Some(Finding::within("prepass-agreement", seen.ids, seen.prepass_disagreements())))
+}
+
+/// In a scene with nothing marked solid, it falls back on the enclosed background.
+pub(super) fn holes(trial: &mut Trial) -> Result<Option<Finding>, Error> {
+    let seen = visibility(trial);
+    Ok(Some(match solids(trial) {
+        0 => Finding::within("holes", seen.ids, seen.enclosed_background(|_| true)).only_reported(),
+        _ => Finding::within("holes", seen.ids, seen.holes(|id| is_solid(trial, id))),
+    }))
+}
+
+pub(super) fn see_through(trial: &mut Trial) -> Result<Option<Finding>, Error> {
+    let seen = visibility(trial);
+    Ok((1..trial.truth.ids()).contains(&solids(trial)).then(|| {
+        let background = seen.enclosed_background(|id| !is_solid(trial, id));
+        Finding::within("see-through", seen.ids, background).only_reported()
+    }))
+}
+
+pub(super) fn finite(trial: &mut Trial) -> Result<Option<Finding>, Error> {
+    let texels = trial.capture.iter().flat_map(|(_, picture)| {
+        checks::not_finite(picture).into_iter().map(|place| picture.pixel(place))
+    });
+    Ok(Some(Finding::at("finite", texels)))
+}
+
+fn visibility<'a>(trial: &Trial<'a>) -> Visibility<'a> {
+    Visibility { depth: &trial.capture[DEPTH], ids: &trial.capture[OBJECT_ID] }
+}
+
+fn solids(trial: &Trial) -> usize {
+    trial.truth.scene().objects.iter().filter(|object| object.solid).count()
+}
+
+fn is_solid(trial: &Trial, id: u32) -> bool {
+    trial.truth.scene().objects.get(id as usize - 1).is_some_and(|object| object.solid)
+}
