@@ -111,7 +111,8 @@ fn skins_props_and_lights_follow_their_joint() {
     let mut rig = fingertip();
     rig.nodes[1].rotation = DQuat::from_rotation_z(std::f64::consts::FRAC_PI_2);
     rig.nodes.push(Node::new(Some(1), DVec3::Y));
-    rig.parts.push(Part { node: 3, skeleton: None, ..rig.parts[0].clone() });
+    let shape = Arc::new(Shape::new(rig.parts[0].shape.mesh().clone(), None));
+    rig.parts.push(Part { node: 3, skeleton: None, shape, material: Arc::default() });
     rig.lights.push((3, Light { forward: DVec3::Y, ..Light::default() }));
     let Pose { parts, lights } = rig.pose(&rig.posture([]));
     let tip = parts[0].figure_from_model.transform_point3(skinned(&parts[0], 0));
