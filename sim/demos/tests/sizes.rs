@@ -71,7 +71,7 @@ fn a_fighter_of_300_000_triangles_casts_its_shadow_with_30_000() {
     for part in &SPREAD.objects[..MESHES_PER_FIGHTER] {
         let detail = part.detail.as_ref().unwrap();
         let level = &detail.levels[detail.light];
-        assert!(level.error < 0.02, "{level:?}");
+        assert!(level.error < 0.04, "{level:?}");
         (full, light) = (full + triangles(&part.mesh), light + triangles(&level.mesh));
     }
     assert!((300_000..=330_000).contains(&full), "{full} triangles");

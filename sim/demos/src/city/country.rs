@@ -31,8 +31,8 @@ pub fn objects(trees: &Trees) -> Vec<Object> {
             objects.extend(trees.any(foot, [0.7, 1.3], &mut dice));
         }
     }
-    // These frame the view.
-    for offset in [vec2(-15.0, -33.0), vec2(33.0, -30.0)] {
+    // Two frame the view, and the third lays its shadow across the foreground.
+    for offset in [vec2(-15.0, -33.0), vec2(33.0, -30.0), vec2(-15.5, -3.5)] {
         objects.extend(trees.lime(on_ground(LOOKOUT + offset), &mut dice));
     }
     objects.push(fence(&mut dice));
@@ -52,7 +52,7 @@ fn woods(trees: &Trees, dice: &mut Dice) -> Vec<Object> {
     let kinds = Vec::from_iter((0..5).map(|step| [0x50782c, 0x6c8c34].map(|it| tree(step, it))));
     let mut objects = Vec::new();
     while objects.len() < IN_THE_WOODS {
-        let at = dice.within(Vec2::splat(1000.0)) * dice.between(0.4, 1.0) - Vec2::Y * 420.0;
+        let at = dice.within(vec2(800.0, 760.0)) - Vec2::Y * 520.0;
         let is_dry_land = from_town_m(at).min(from_lake_m(at) - 10.0) > 6.0;
         if is_dry_land && at.distance(LOOKOUT) > 150.0 && dice.chance(woodland(at) + 0.04) {
             let kinds = &kinds[((at.length() / HAZE_STEP_M) as usize).min(kinds.len() - 1)];
@@ -79,5 +79,5 @@ fn fence(dice: &mut Dice) -> Object {
             timbers.push(strut(from, to, [0.035; 2]));
         }
     }
-    Piece::new(joined(timbers).coloured(rgb(0x98805c)), &matt(0.9)).at(Affine3A::IDENTITY)
+    Piece::new(joined(timbers).coloured(rgb(0x7c6850)), &matt(0.9)).at(Affine3A::IDENTITY)
 }

@@ -26,12 +26,12 @@ pub fn hazed(finish: Finish, at: Vec2) -> Finish {
 
 /// The share of its own light that arrives from this far away.
 pub fn clearness(distance_m: f32) -> f32 {
-    3200.0 / (3200.0 + (distance_m - 300.0).max(0.0))
+    4600.0 / (4600.0 + (distance_m - 300.0).max(0.0))
 }
 
 /// The light that takes the place of the rest.
 pub fn haze() -> Vec3 {
-    Vec3::from(DAYLIGHT.horizon_colour).lerp(DAYLIGHT.zenith_colour.into(), 0.45) * 0.8
+    Vec3::from(DAYLIGHT.horizon_colour).lerp(DAYLIGHT.zenith_colour.into(), 0.55) * 0.85
 }
 
 fn mountains() -> Piece {
@@ -42,20 +42,21 @@ fn mountains() -> Piece {
             1.0 - (2.0 * noise(circle(size_m / 977.0).rotate(at) / size_m) - 1.0).abs()
         };
         let crags =
-            0.56 * ridge(1700.0) + 0.27 * ridge(730.0) + 0.12 * ridge(310.0) + 0.05 * ridge(130.0);
-        let rise = ramp(1.0, 0.8, v) * (0.25 + 0.75 * ramp(0.85, 0.25, v));
-        vec3(at.x, 760.0 * rise * crags * crags - 4.0, at.y)
+            0.42 * ridge(1500.0) + 0.3 * ridge(640.0) + 0.19 * ridge(290.0) + 0.09 * ridge(130.0);
+        let shore = 1.0 - 0.2 * noise(at / 800.0);
+        let rise = ramp(shore, shore - 0.15, v) * (0.3 + 0.7 * ramp(0.8, 0.25, v));
+        vec3(at.x, 1000.0 * rise * crags * crags * crags - 4.0, at.y)
     };
     let material = painted([1024, 128], 1.0, |uv| {
         let at = point(uv.x, uv.y);
         let height_m = at.y + 260.0 * (fractal(at.xz() / 240.0, 3) - 0.5);
-        let rock = rgb(0x40602c).lerp(rgb(0x887c70), ramp(130.0, 300.0, height_m));
+        let rock = rgb(0x40602c).lerp(rgb(0x78746c), ramp(130.0, 300.0, height_m));
         hazed(
             Finish::paint(rock.lerp(Vec3::splat(0.9), ramp(430.0, 470.0, height_m)), 1.0),
             at.xz(),
         )
     });
-    Piece::new(Sheet::from_fn([400, 36], point).mesh(), &Arc::new(material))
+    Piece::new(Sheet::from_fn([440, 40], point).mesh(), &Arc::new(material))
 }
 
 /// A band of sky. Its picture is a quarter of the way round, and is mirrored for the rest.
@@ -66,12 +67,12 @@ fn clouds() -> Piece {
         let at = vec2(uv.x * 13.0, 5.0 * uv.y + 5.0 * uv.y * uv.y);
         let (here, sunward) = (fractal(at, 5), fractal(at - vec2(0.08, 0.16), 3));
         let coverage = ramp(0.56, 0.7, here) * ramp(0.0, 0.2, uv.y) * ramp(1.0, 0.75, uv.y);
-        srgb(rgb(0xb4b8cc).lerp(rgb(0xfff4e4), ramp(-0.1, 0.08, here - sunward)), 0.9 * coverage)
+        srgb(rgb(0xa0a8c4).lerp(rgb(0xfff0dc), ramp(-0.1, 0.08, here - sunward)), 0.9 * coverage)
     });
     let mut map = map(SIZE, &pixels, Slot::BaseColour);
     map.sampler.wrap = [Wrap::Mirror, Wrap::Clamp];
     let material = Material {
-        base_colour: [1.7, 1.7, 1.7, 1.0],
+        base_colour: [2.3, 2.2, 2.1, 1.0],
         blended: true,
         unlit: true,
         ..Material::default()

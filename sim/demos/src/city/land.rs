@@ -46,7 +46,7 @@ pub fn on_ground(at: Vec2) -> Vec3 {
         44.0 * ramp(5.0, 150.0, at.y) * (0.55 + 0.45 * ramp(330.0, 60.0, (at.x + 90.0).abs()));
     let wild = ramp(10.0, 330.0, from_town_m(at).min(at.distance(super::LOOKOUT) - 130.0));
     let downs = wild * (8.0 + 120.0 * fractal(at / 420.0, 3)) * ramp(0.0, 320.0, from_lake_m(at));
-    let is_canal = at.x.abs() < CANAL_M + 4.0 && at.y < 1.0;
+    let is_canal = at.x.abs() < CANAL_M + 4.0 && at.y < -3.0;
     let wet = if is_canal { 1.0 } else { ramp(12.0, -8.0, from_lake_m(at)) };
     vec3(at.x, (hill + downs - 0.25).lerp(WATER_M - 1.5, wet), at.y)
 }
@@ -65,7 +65,7 @@ pub fn from_lake_m(at: Vec2) -> f32 {
 
 /// How thickly trees grow at a point, from 0 to 1.
 pub fn woodland(at: Vec2) -> f32 {
-    ramp(0.52, 0.6, fractal(at / 170.0 + 3.0, 2)) * ramp(130.0, 170.0, at.distance(super::LOOKOUT))
+    ramp(0.47, 0.55, fractal(at / 170.0 + 3.0, 2)) * ramp(130.0, 170.0, at.distance(super::LOOKOUT))
 }
 
 /// The x or z of a texture coordinate: fine in the middle, and straight between vertices.
@@ -80,7 +80,7 @@ fn stretched_m(coordinate: f32) -> f32 {
 
 fn colour(at: Vec2) -> Vec3 {
     const CROPS: [u32; 5] = [0x688838, 0x84983c, 0xc0a850, 0x587c34, 0xa0a048];
-    let pasture = rgb(0x547428).lerp(rgb(0x88943c), fractal(at / 14.0, 3));
+    let pasture = rgb(0x587c28).lerp(rgb(0x8c9c3c), fractal(at / 14.0, 3));
     let field = Plate::at(circle(0.07).rotate(at), [150.0, 90.0]);
     let crop =
         rgb(CROPS[(field.luck * 40.0) as usize % CROPS.len()]) * (0.85 + 0.3 * noise(at / 30.0));
@@ -97,9 +97,9 @@ fn water() -> Material {
     let ripples = repeating(14.0, |uv| {
         let waves = [[2.0, 5.0], [-3.0, 7.0], [7.0, 4.0], [-9.0, 11.0], [4.0, -17.0], [19.0, 8.0]];
         let wave = |it: Vec2| {
-            circle(uv.dot(it) + 40.0 + 0.3 * circle(uv.x + uv.y).x).y * 0.09 / it.length()
+            circle(uv.dot(it) + 40.0 + 0.3 * circle(uv.x + uv.y).x).y * 0.055 / it.length()
         };
         Finish::paint(Vec3::ONE, 0.16).raised(waves.map(Vec2::from).map(wave).iter().sum())
     });
-    Material { base_colour: rgb(0x286c88).extend(0.85).into(), blended: true, ..ripples }
+    Material { base_colour: rgb(0x286878).extend(0.85).into(), blended: true, ..ripples }
 }

@@ -22,12 +22,12 @@ use twinpass_scene::{Camera, Daylight, Scene, Shadows, Wind};
 use trees::Trees;
 
 const DAYLIGHT: Daylight = Daylight {
-    sun_direction: dvec3(-0.8, 0.42, 0.4),
-    sun_colour: [6.2, 4.7, 3.0],
-    zenith_colour: [0.17, 0.36, 0.85],
-    horizon_colour: [0.72, 0.78, 0.9],
-    ground_colour: [0.42, 0.33, 0.22],
-    exposure: 0.7,
+    sun_direction: dvec3(-0.9, 0.37, 0.27),
+    sun_colour: [7.6, 5.3, 2.9],
+    zenith_colour: [0.15, 0.35, 0.86],
+    horizon_colour: [0.8, 0.86, 1.02],
+    ground_colour: [0.34, 0.26, 0.17],
+    exposure: 0.54,
 };
 
 /// Where the first camera stands on the hill.
@@ -48,11 +48,11 @@ pub fn scene() -> Scene {
     Scene {
         cameras: vec![
             camera(lookout, [8.0, -6.0, -120.0], 42.0),
-            camera([10.2, 1.9, -118.0], [17.0, 5.5, -170.0], 50.0),
+            camera([10.2, 1.9, -119.0], [15.0, 5.5, -170.0], 50.0),
         ],
         splits: vec![vec![
-            camera([-68.0, 1.8, -11.0], [-45.0, 3.5, -36.0], 50.0),
-            camera([-62.0, 7.0, -392.0], [20.0, 12.0, -300.0], 42.0),
+            camera([-67.0, 2.4, -27.5], [-45.0, 2.6, -36.0], 44.0),
+            camera([-30.0, 9.0, -450.0], [50.0, 12.0, -330.0], 30.0),
         ]],
         daylight: DAYLIGHT,
         shadows: Some(Shadows { reach_m: 560.0, growth: 4.0, side: 2048, ..Shadows::default() }),

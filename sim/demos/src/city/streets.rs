@@ -11,14 +11,14 @@ use super::plan::*;
 use crate::kit::blocks::{Block, cuboid, prism, slab};
 use crate::kit::finish::Finish;
 use crate::kit::marks::Pen;
-use crate::kit::mesh::{faceted, joined};
+use crate::kit::mesh::{faceted, joined, tinted};
 use crate::kit::noise::{cell, hash, noise};
 use crate::kit::rgb;
 
 pub fn objects() -> Vec<Object> {
     let (flags, grit) = (repeating(4.0, flagstones), repeating(5.0, grit));
-    let [paving, masonry] = [0xd0c4b0, 0xc0ac90].map(|it| dyed(&flags, it));
-    let [asphalt, lawn, gravel] = [0x6c6a6c, 0x68883c, 0xdcc8a0].map(|it| dyed(&grit, it));
+    let [paving, masonry] = [0xc8b8a0, 0xb8a484].map(|it| dyed(&flags, it));
+    let [asphalt, lawn, gravel] = [0x807870, 0x6c9038, 0xdcc8a0].map(|it| dyed(&grit, it));
     let paint = matt(0.8);
     let mut objects = Vec::new();
     let mut lay = |mesh: Mesh, material: &Arc<Material>, place: Affine3A| {
@@ -62,7 +62,11 @@ pub fn objects() -> Vec<Object> {
             &paving,
             here,
         );
-        lay(between(CANAL_M, CANAL_M + 0.6, [bed_m, 0.3], [QUAY_M - 0.2, 0.3]), &masonry, here);
+        lay(
+            between(CANAL_M, CANAL_M + 0.6, [bed_m, 0.3], [QUAY_M - 0.2, 0.3 - ROAD_M]),
+            &masonry,
+            here,
+        );
         for z in cross_streets().take(ROWS as usize) {
             let reach = [z - PITCH_M.y + ROAD_M / 2.0, z - ROAD_M / 2.0];
             lay(between(CANAL_M + 0.3, PROMENADE_M, [-0.2, KERB_M], reach), &paving, here);
@@ -75,7 +79,9 @@ pub fn objects() -> Vec<Object> {
             lay(kerb.coloured(KERBSTONE), &paint, here);
         }
     }
-    lay(cuboid([-PROMENADE_M, bed_m, -ROAD_M], [PROMENADE_M, 0.4, 14.0]), &masonry, here);
+    let head_m = CANAL_M + 1.0;
+    lay(cuboid([-head_m, -0.5, 0.2 - ROAD_M], [head_m, 0.0, 0.0]), &asphalt, here);
+    lay(cuboid([-head_m, bed_m, -0.2 - ROAD_M], [head_m, 0.9, 0.4 - ROAD_M]), &masonry, here);
     for z in cross_streets().skip(1) {
         lay(bridge(), &masonry, standing([0.0, 0.0, z], 0.0));
     }
@@ -146,7 +152,8 @@ fn bridge() -> Mesh {
                 (it.uv[0], it.tangent) = ([x * right, z - y], [right, 0.0, 0.0, 1.0]);
             }
         }
-        skin
+        // Little of the sky reaches under the arch.
+        tinted(skin, |_, normal| Vec3::splat(if normal.y < -0.1 { 0.3 } else { 1.0 }))
     };
     let post = prism(4, &[[-0.1, 0.38], [1.25, 0.38], [1.45, 0.0]]);
     let posts = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]]

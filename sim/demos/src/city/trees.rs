@@ -14,7 +14,7 @@ use crate::kit::noise::ramp;
 use crate::kit::{circle, plain, rgb};
 
 /// Greens, and then a copper beech and a cherry.
-const FOLIAGE: [u32; 6] = [0x7ca038, 0x5c8834, 0x98ac3c, 0x487434, 0xb06838, 0xf0b0bc];
+const FOLIAGE: [u32; 6] = [0x789c38, 0x5c8834, 0x90a43c, 0x4c7834, 0xa86838, 0xe8acb8];
 /// A crown's top moves by about 15 cm.
 const PLIANCY: f32 = 0.0006;
 
@@ -38,7 +38,7 @@ impl Trees {
         let column = column.map(|[y, radius_m]| (Vec3::Y * y, radius_m));
         Self {
             trunk: Piece::new(trunk(), &matt(0.9)),
-            crowns: [(); 3].map(|()| Arc::new(crown(&boughs(&mut dice), 18, 0.95, &mut dice))),
+            crowns: [(); 3].map(|()| Arc::new(crown(&boughs(&mut dice), 22, 0.82, &mut dice))),
             cypress: Piece::new(crown(&column, 14, 0.7, &mut dice), &foliage[3]).pliant(PLIANCY),
             distant: Arc::new(crown(&[(Vec3::Y * 3.4, 3.0)], 20, 2.5, &mut dice)),
             foliage,
@@ -100,7 +100,7 @@ fn crown(boughs: &[(Vec3, f32)], cards: u8, half_card_m: f32, dice: &mut Dice) -
         let y = 1.0 - f32::from(2 * index + 1) / f32::from(cards);
         let round = circle(f32::from(index) * 0.382 + centre.y) * (1.0 - y * y).sqrt();
         let out = vec3(round.x, y, round.y);
-        let askew = dice.within(Vec2::splat(0.5)).extend(dice.between(-0.5, 0.5));
+        let askew = dice.within(Vec2::splat(0.4)).extend(dice.between(-0.4, 0.4));
         let (right, up) = (out + askew).normalize().any_orthonormal_pair();
         let spin = circle(dice.between(0.0, 1.0)) * half_card_m;
         let corners = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)]

@@ -27,7 +27,7 @@ pub fn objects() -> Vec<Object> {
 
     for (kerb, half_m) in lots().flat_map(Lot::kerbs) {
         for x in spaced(6.0 - half_m, half_m - 6.0, 5.6) {
-            if dice.chance(0.3) {
+            if dice.chance(0.22) {
                 let place = kerb * standing([x, -KERB_M, dice.between(1.05, 1.3)], -0.25);
                 let (body, fittings) = dice.pick(&cars);
                 objects.push(Piece::new(body.clone(), dice.pick(&paints)).at(place));
@@ -46,10 +46,10 @@ pub fn objects() -> Vec<Object> {
             launch(standing([x, WATER_M, z], dice.between(0.49, 0.51)), false, &mut dice);
         }
     }
-    for _ in 0..36 {
+    for _ in 0..22 {
         let at = dice.within(vec2(300.0, 260.0)) + vec2(90.0, QUAY_M - 350.0);
         let place = standing([at.x, WATER_M, at.y], dice.between(0.1, 0.3));
-        launch(place * Affine3A::from_scale(Vec3::splat(dice.between(1.4, 2.0))), true, &mut dice);
+        launch(place * Affine3A::from_scale(Vec3::splat(dice.between(1.1, 1.6))), true, &mut dice);
     }
     objects
 }
@@ -80,8 +80,8 @@ fn fittings([back, roof_back, roof_front, front]: [f32; 4]) -> Mesh {
     let (low, high) = (level(0.73, 0.8, back, front), level(0.61, 1.39, roof_back, roof_front));
     let glass =
         faceted((0..4).map(|it| [low[it], low[(it + 1) % 4], high[(it + 1) % 4], high[it]]));
-    let tyre = prism(14, &[[-0.2, 0.0], [-0.2, 0.32], [0.0, 0.32], [0.03, 0.27], [0.02, 0.18]]);
-    let hub = prism(14, &[[0.0, 0.2], [0.05, 0.0]]).coloured(rgb(0xc8ccd0));
+    let tyre = prism(12, &[[-0.2, 0.32], [0.0, 0.32], [0.03, 0.27], [0.02, 0.18]]);
+    let hub = prism(12, &[[0.0, 0.2], [0.05, 0.0]]).coloured(rgb(0xc8ccd0));
     let wheel = joined([tyre.coloured(rgb(0x1c1c1e)), hub]);
     let wheel = wheel.placed(Affine3A::from_rotation_z(-90f32.to_radians()));
     let side = joined([
