@@ -3,20 +3,32 @@
 use twinpass_maths::lanes::each;
 use twinpass_maths::vector::Vec4;
 
-use super::span::Span;
+use super::span::{Span, ULP};
 use super::window::{Window, centre, distances};
+
+/// The roundings that a thin triangle magnifies in its plane: one in its area, two in each slope.
+const SLOPE_ULPS: f64 = 5.0;
 
 pub(super) struct Polygon {
     /// Where its corners most likely are, in pixels.
     pub corners: Vec<[f64; 2]>,
-    /// Every triangle of those corners, steepest first. A driver's fan is made of some of them.
+    /// Every triangle of those corners. A driver's fan is made of some of them.
     pieces: Vec<Piece>,
 }
 
 struct Piece {
     /// For each side, `[a, b, c]` such that `a·x + b·y + c` is negative only beyond its snapping.
     sides: [[f64; 3]; 3],
-    steepness: f64,
+    thinness: Thinness,
+}
+
+/// How much a piece magnifies errors.
+#[derive(Clone, Copy)]
+pub(super) struct Thinness {
+    /// Its [`steepness`].
+    pub steepness: f64,
+    /// How far the rounding of its planes' slopes can move the point that is read, in pixels.
+    pub drift: f64,
 }
 
 impl Polygon {
@@ -24,18 +36,21 @@ impl Polygon {
         let corners = visible_part(window, clip);
         let triples = (0..corners.len())
             .flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c| [a, b, c])));
-        let mut pieces: Vec<_> =
-            triples.map(|it| Piece::new(it.map(|corner| corners[corner]), window.step)).collect();
-        pieces.sort_by(|a, b| b.steepness.total_cmp(&a.steepness));
-        Self { corners, pieces }
+        let piece = |triple: [usize; 3]| Piece::new(triple.map(|it| corners[it]), window.step);
+        Self { pieces: triples.map(piece).collect(), corners }
     }
 
-    /// The greatest [`steepness`] of any piece that may hold `pixel`.
-    pub fn steepness(&self, pixel: [u32; 2]) -> f64 {
+    /// The worst of any piece that may hold `pixel`; or of them all, if it lies just outside.
+    pub fn thinness(&self, pixel: [u32; 2]) -> Thinness {
         let [x, y] = centre(pixel);
         let holds = |it: &&Piece| it.sides.iter().all(|[a, b, c]| a * x + b * y + c >= 0.0);
-        let piece = self.pieces.iter().find(holds).or(self.pieces.first());
-        piece.map_or(f64::INFINITY, |it| it.steepness)
+        let worse = |a: Thinness, b: Thinness| Thinness {
+            steepness: a.steepness.max(b.steepness),
+            drift: a.drift.max(b.drift),
+        };
+        let holding = self.pieces.iter().filter(holds).map(|it| it.thinness).reduce(worse);
+        let worst = holding.or_else(|| self.pieces.iter().map(|it| it.thinness).reduce(worse));
+        worst.unwrap_or(Thinness { steepness: f64::INFINITY, drift: f64::INFINITY })
     }
 }
 
@@ -48,7 +63,12 @@ impl Piece {
             let (a, b) = (sign * (y - to[1]), sign * (to[0] - x));
             [a, b, (a.abs() + b.abs()) * step - a * x - b * y]
         });
-        Self { sides, steepness: steepness(exact) }
+        // The area and each slope are differences of products as large as the bounding box.
+        let [width, height] =
+            each(|axis| 2.0 * exact[0][axis].hull(exact[1][axis]).hull(exact[2][axis]).radius());
+        let cancellation = (width * height / area(exact).magnitude()).max(1.0);
+        let drift = SLOPE_ULPS * ULP * cancellation * width.max(height);
+        Self { sides, thinness: Thinness { steepness: steepness(exact), drift } }
     }
 }
 

@@ -10,7 +10,7 @@ use twinpass_maths::lanes::each;
 use twinpass_maths::vector::Vec4;
 use twinpass_raster::{Planes, Rect, Winding};
 
-use super::polygon::{Polygon, area, extent, steepness};
+use super::polygon::{Polygon, Thinness, area, extent, steepness};
 use super::span::{Span, ULP};
 use super::window::{Corner, Place, WINDOW_ULPS, Window, centre, centres_in, distances};
 
@@ -143,7 +143,7 @@ impl Triangle {
                 if far.high < 0.0 || near.high < 0.0 {
                     return Coverage::No;
                 }
-                far.low >= 0.0 && near.low >= 0.0 && polygon.steepness(pixel) * step < 0.5
+                far.low >= 0.0 && near.low >= 0.0 && polygon.thinness(pixel).steepness * step < 0.5
             }
         };
         if is_sure && edges.iter().all(|edge| edge.low > 0.0) {
@@ -168,8 +168,9 @@ impl Triangle {
                 let moved = rounding + if is_snapped { step / 2.0 } else { 0.0 };
                 // Outside a piece, its corners' errors grow with the distance.
                 let distance = if pixel == covered { step } else { 1.0 };
-                let growth = if is_inside { 0.0 } else { polygon.steepness(covered) * distance };
-                (rounding + moved * (1.0 + growth), 0.0)
+                let Thinness { steepness, drift } = polygon.thinness(covered);
+                let growth = if is_inside { 0.0 } else { steepness * distance };
+                (rounding + drift + moved * (1.0 + growth), 0.0)
             }
         };
         let (edges, total, slopes) = self.homogeneous_edges(pixel, shift);

@@ -46,7 +46,7 @@ fn a_light_must_keep_to_its_scissor_and_its_target() {
     assert!(beyond.len() > 10 && beyond.iter().all(|index| index % 24 >= 12));
     assert_eq!(blame(&narrowed, &capture(&frame)), Some((EVEN_LIGHTS, beyond)));
 
-    let frame = frame("lamp-room");
+    let frame = frame_at("lamp-room", SIZE);
     let mut swapped = frame.clone();
     swapped.panes[1].lamps.swap(0, 1);
     assert_eq!(blame(&frame, &capture(&swapped)).unwrap().0, EVEN_LIGHTS);

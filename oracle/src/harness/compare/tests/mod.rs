@@ -114,7 +114,7 @@ fn blame(frame: &Frame, actual: &Capture) -> Option<(Attachment, Vec<usize>)> {
 #[case("ships", SIZE)]
 #[case("lamp-room", [96, 72])]
 #[case("lit-wall", [24, 14])]
-#[case("cubes-afar", [96, 54])]
+#[case("pole", SIZE)]
 #[case("puppet", [96, 54])]
 #[case("troupe", [96, 54])]
 fn the_reference_lies_within_its_own_bounds(
