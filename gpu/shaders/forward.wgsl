@@ -1,13 +1,8 @@
 // The forward pass: blended surfaces, lit as opaque ones are, and premultiplied by their coverage.
 
 @vertex
-fn vertex(
-    in: Position,
-    attributes: Attributes,
-    @builtin(vertex_index) vertex: u32,
-    @builtin(instance_index) instance: u32,
-) -> Varyings {
-    return varyings(in.position, attributes, vertex, instance);
+fn vertex(in: Position, attributes: Attributes, ids: Ids) -> Varyings {
+    return varyings(in.position, attributes, ids.vertex, ids.instance);
 }
 
 // What `surface` reflects of every light of the pane.

@@ -43,9 +43,9 @@ pub fn lamp_room() -> Scene {
         point(dvec3(2.0, 2.2, -0.6), 0x90ff90, 9.0).aimed(dvec3(1.4, 0.0, -1.4), [8.0, 24.0]),
         Light {
             shape: Shape::Directional,
-            forward: dvec3(0.3, -0.2, 1.0),
+            forward: dvec3(0.3, -0.8, -0.5),
             function: Some(drifting),
-            ..point(DVec3::ZERO, 0x6080ff, 0.8)
+            ..point(DVec3::ZERO, 0x6080ff, 0.5)
         },
     ];
     let [inside, beside, behind, above] = [

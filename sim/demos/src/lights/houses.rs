@@ -1,4 +1,4 @@
-//! The house fronts, with their windows and neon signs, and the gate that closes the street.
+//! The house fronts, with their windows and neon signs, and the gates that close the street.
 
 use glam::{DAffine3, DVec3, Quat, Vec3, dvec3, vec3};
 use twinpass_frame::{Material, Mesh};
@@ -16,7 +16,7 @@ const STOREY_M: f32 = 2.7;
 const GATE_Z_M: f64 = -21.0;
 const NEON: [u32; 5] = [0xff3c9c, 0x30e0ff, 0xffa030, 0xa060ff, 0x50ff9c];
 
-/// Sixteen houses with four lights each, and the gate with eight.
+/// Sixteen houses with four lights each, and two gates, the far one with eight.
 pub fn build(market: &mut Market) {
     let (bricks, window) = (surfaces::bricks(), surfaces::window());
     let front = |(storeys, hex): (u8, u32)| {
@@ -68,7 +68,7 @@ pub fn build(market: &mut Market) {
             market.light(washer.aimed(dvec3(way * 1.9, 6.0, 0.0), [8.0, 28.0]), place);
         }
     }
-    gate(market, &bricks);
+    gates(market, &bricks);
 }
 
 /// Posts, beams, a balcony and eaves.
@@ -107,10 +107,9 @@ fn roof(width_m: f32, reach_m: f32) -> Mesh {
     joined([coloured(skin(1.0, 0.05), 0x485868), coloured(skin(-1.0, 0.0), 0x8a5a40)])
 }
 
-fn gate(market: &mut Market, bricks: &Material) {
+fn gates(market: &mut Market, bricks: &Material) {
     let place = at([0.0, 0.0, GATE_Z_M]);
     let wall = coloured(tiled([2.0 * HALF_WIDTH_M as f32, 5.4], 1.6), 0xd8d0c8);
-    market.place(&Prop::new(wall, bricks.clone()), place * at([0.0, 2.7, 0.0]));
     let frame = joined([
         block([-2.6, 2.9, 1.2], [0.5, 5.8, 0.5], 0xc02818),
         block([2.6, 2.9, 1.2], [0.5, 5.8, 0.5], 0xc02818),
@@ -120,11 +119,16 @@ fn gate(market: &mut Market, bricks: &Material) {
         shifted(roof(9.6, 1.9), [0.0, 5.8, 0.8]),
         shifted(roof(6.6, 1.7), [0.0, 7.7, 0.6]),
     ]);
-    market.place(&Prop::new(frame, plain(0xffffff, 0.0, 0.4)), place);
     let tubes = glowing(&surfaces::sign([4, 1], 9), rgb(0x50e8ff) * 7.0);
-    let board = place * at([0.0, 5.0, 1.55]);
-    market.place(&Prop::new(solids::panel([3.5, 1.1], [1, 1]), tubes), board);
-    market.place(&glass::halo(3.2, rgb(0x30c0ff) * 0.25), board * at([0.0, 0.0, 0.3]));
+    let parts = [
+        (Prop::new(wall, bricks.clone()), [0.0, 2.7, 0.0]),
+        (Prop::new(frame, plain(0xffffff, 0.0, 0.4)), [0.0; 3]),
+        (Prop::new(solids::panel([3.5, 1.1], [1, 1]), tubes), [0.0, 5.0, 1.55]),
+        (glass::halo(3.2, rgb(0x30c0ff) * 0.25), [0.0, 5.0, 1.85]),
+    ];
+    for end in [place, pose([0.0, 0.0, 13.9], [180.0, 0.0, 0.0])] {
+        parts.iter().for_each(|(prop, offset_m)| market.place(prop, end * at(*offset_m)));
+    }
 
     let rose = Function { turns_per_s: 0.05, ..Function::still(slides::ROSE) };
     let projector =

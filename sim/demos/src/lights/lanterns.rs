@@ -1,10 +1,11 @@
-//! Strings of paper lanterns and of bunting, across the street.
+//! Paper lanterns, strung across the street with bunting or standing on its stones.
 
 use glam::{Affine2, Vec3, vec2, vec3};
 
 use super::glass::halo;
-use super::props::{cord, turned};
-use super::{HALF_WIDTH_M, Market, Prop, at, bulb, glowing, surfaces};
+use super::props::{block, cord, turned};
+use super::{HALF_WIDTH_M, Market, Prop, at, bulb, glowing, roadside, surfaces};
+use crate::kit::mesh::joined;
 use crate::kit::noise::hash;
 use crate::kit::sheet::Sheet;
 use crate::kit::{circle, plain, pose, rgb};
@@ -12,7 +13,7 @@ use crate::kit::{circle, plain, pose, rgb};
 const PAPERS: [u32; 4] = [0xff5028, 0xff9838, 0xff5028, 0xffc868];
 const PER_STRING: u8 = 10;
 
-/// Ten strings of ten lanterns, each with a light.
+/// Ten strings of ten lanterns and fourteen on the ground, each with a light.
 pub fn build(market: &mut Market) {
     let paper = surfaces::lantern();
     let profile = Vec::from_iter(
@@ -44,6 +45,19 @@ pub fn build(market: &mut Market) {
             lanterns[kind].iter().for_each(|prop| market.place(prop, place));
             market.light(bulb([0.0; 3], PAPERS[kind], 1.3, 5.0), place);
         }
+    }
+
+    let stand = [
+        block([0.0, -0.3, 0.0], [0.04, 0.32, 0.04], 0x302820),
+        block([0.0, -0.46, 0.0], [0.24, 0.04, 0.24], 0x302820),
+    ];
+    let stand = Prop::new(joined(stand), plain(0xffffff, 0.0, 0.4));
+    for (row, side) in (0..7).flat_map(|row| [(row, -1.0), (row, 1.0)]) {
+        let foot = roadside(side, 2.85, 4.6 - 3.7 * f64::from(row) - 1.5 * side).translation;
+        let (kind, place) =
+            ((row + side as i32 + 1) as usize % PAPERS.len(), at([foot.x, 0.48, foot.z]));
+        lanterns[kind].iter().chain([&stand]).for_each(|prop| market.place(prop, place));
+        market.light(bulb([0.0; 3], PAPERS[kind], 1.1, 4.5), place);
     }
 }
 

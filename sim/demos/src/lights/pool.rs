@@ -13,7 +13,7 @@ use crate::kit::{circle, plain, pose, rgb, solids};
 const RADIUS_M: f32 = 1.3;
 const WATER_M: f64 = 0.3;
 
-/// Fourteen lights, seven of which project slides.
+/// Fourteen lights, eight of which project slides.
 pub fn build(market: &mut Market) {
     let place = at([-0.2, 0.0, -1.0]);
     let rim =

@@ -11,7 +11,7 @@ use crate::kit::noise::hash;
 use crate::kit::sheet::Sheet;
 use crate::kit::{plain, pose, rgb, solids};
 
-/// Fourteen stalls with four lights each, and a palm with one beside each.
+/// Fourteen stalls with four lights each, and a palm beside each.
 pub fn build(market: &mut Market) {
     let painted = |mesh, roughness| Prop::new(mesh, plain(0xffffff, 0.0, roughness));
     let frame = painted(frame(), 0.55);
@@ -50,7 +50,7 @@ pub fn build(market: &mut Market) {
             let hung = place * at([x, 1.92, 0.6]);
             market.place(&globe, hung);
             market.place(&glow, at(hung.translation.into()));
-            market.light(bulb([0.0; 3], 0xffcf90, 0.8, 3.2), hung);
+            market.light(bulb([0.0; 3], 0xffcf90, 0.8, 3.6), hung);
         }
         let spill =
             bulb([0.0, 2.05, 1.25], [0xffd8a8, 0xa8e0ff][number as usize % 3 / 2], 9.0, 4.0);
@@ -62,7 +62,6 @@ pub fn build(market: &mut Market) {
             &palm,
             beside * pose([0.0, 0.45, 0.0], [360.0 * f64::from(hash(number, 5)), 0.0, 0.0]),
         );
-        market.light(bulb([0.0, 1.3, 0.35], 0xc0ffd8, 0.6, 2.0), beside);
     }
 }
 

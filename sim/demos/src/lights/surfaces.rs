@@ -25,7 +25,7 @@ pub fn flagstones() -> Material {
         let (top, grain) = (ramp(0.0, 0.09, inset), noise(uv * 70.0));
         let colour =
             rgb(0x55565e).lerp(rgb(0x6e6560), luck) * (0.25 + 0.75 * top) * (0.8 + 0.4 * grain);
-        let roughness = 0.55 - top * (0.37 - 0.14 * luck * luck);
+        let roughness = 0.55 - top * (0.39 - 0.14 * luck * luck);
         let relief_m = 0.007 * top + 0.0012 * grain + 0.006 * noise(uv * 14.0 + 50.0 * luck) * top;
         Finish { metal: 0.25 * top, ..Finish::paint(colour, roughness) }.raised(relief_m)
     });
