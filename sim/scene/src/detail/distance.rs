@@ -19,7 +19,7 @@ pub struct Surface {
 type Triangle = [[f32; 3]; 3];
 
 /// The most triangles in a leaf.
-const LEAF: usize = 8;
+const LEAF: usize = 4;
 /// A mesh with fewer triangles than this is sampled as finely as if it had so many.
 const LEAST_SAMPLES: f64 = 8192.0;
 /// The most steps between the samples along an edge.
@@ -40,30 +40,38 @@ impl Surface {
         Self { vertices, triangles, boxes }
     }
 
-    /// The farthest that a point of this surface lies from a `lighter` one, or one of that from this.
+    /// The farthest that a point of either surface lies from the other. `lighter` is made of some
+    /// of this one's vertices, and has the same borders.
     pub fn distance_to(&self, lighter: &Self) -> f32 {
         let edges: f64 = self.triangles.iter().map(|it| longest_edge(exact(it))).sum();
         let count = self.triangles.len() as f64;
         let step = edges / count * (count / LEAST_SAMPLES).sqrt().min(1.0);
-        // The lighter surface's vertices lie on this one, so its peaks are between them.
-        let (there, back) =
-            rayon::join(|| self.farthest(lighter, step), || lighter.farthest(self, step / 3.0));
-        (there.max(back).sqrt() * MARGIN) as f32
+        let mut there = Search { surface: lighter, greatest: 0.0, last: 0 };
+        self.vertices.iter().for_each(|&vertex| there.include(Vec3::from(vertex).as_dvec3()));
+        self.sample(step, |point| there.include(point));
+        // The lighter surface's vertices lie on this one, so all of its peaks are between them.
+        let mut back = Search { surface: self, last: 0, ..there };
+        lighter.sample(step / 1.5, |point| back.include(point));
+        (back.greatest.sqrt() * MARGIN) as f32
     }
 
-    /// The greatest squared distance to `other` from vertices, and from points about `step` apart.
-    fn farthest(&self, other: &Self, step: f64) -> f64 {
-        let mut search = Search { surface: other, greatest: 0.0, last: 0 };
-        self.vertices.iter().for_each(|&vertex| search.include(Vec3::from(vertex).as_dvec3()));
+    /// Visits points about `step` apart along the edges, where two surfaces cross or part the most,
+    /// and sparser ones inside the triangles.
+    fn sample(&self, step: f64, mut visit: impl FnMut(DVec3)) {
+        let steps = |length: f64| (length / step).round().min(MOST_STEPS) as u32;
+        let share = |step: u32, steps: u32| f64::from(step) / f64::from(steps);
         for [a, b, c] in self.triangles.iter().map(exact) {
-            let steps = (longest_edge([a, b, c]) / step).round().min(MOST_STEPS) as u32;
-            let (along, across) = ((b - a) / f64::from(steps), (c - a) / f64::from(steps));
-            let grid = (0..steps).flat_map(|i| (0..steps.min(steps - i + 1)).map(move |j| (i, j)));
-            for (i, j) in grid.skip(1) {
-                search.include(a + along * f64::from(i) + across * f64::from(j));
+            // Of the two triangles at an edge, one runs up it. A border is in both surfaces.
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                let count =
+                    if from.to_array() < to.to_array() { steps(from.distance(to)) } else { 0 };
+                (1..count).for_each(|it| visit(from.lerp(to, share(it, count))));
+            }
+            let count = steps((b - a).cross(c - a).length().sqrt());
+            for (i, j) in (1..count).flat_map(|i| (1..count - i).map(move |j| (i, j))) {
+                visit(a + (b - a) * share(i, count) + (c - a) * share(j, count));
             }
         }
-        search.greatest
     }
 }
 
@@ -74,7 +82,7 @@ fn build(boxes: &mut [Bounds], node: usize, triangles: &mut [Triangle]) {
         return;
     }
     // A few corners tell the longest axis well enough.
-    let few = triangles.iter().step_by(triangles.len() / LEAF).map(|it| exact(it)[0]);
+    let few = triangles.iter().step_by(triangles.len().div_ceil(8)).map(|it| exact(it)[0]);
     let (axis, half) = (Bounds::of(few).half_size().max_position(), triangles.len() / 2);
     let place = |[a, b, c]: &Triangle| a[axis] + b[axis] + c[axis];
     triangles.select_nth_unstable_by(half, |a, b| place(a).total_cmp(&place(b)));
