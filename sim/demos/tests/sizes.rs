@@ -61,7 +61,7 @@ fn the_citys_first_view_gives_every_optimisation_work() {
 
     let casters = pane.cascades.iter().flat_map(|it| &it.draws).map(Draw::triangles).sum();
     for count in [frame.triangles(), casters] {
-        assert!((800_000..1_800_000).contains(&count), "{count} triangles");
+        assert!((800_000..2_000_000).contains(&count), "{count} triangles");
     }
 }
 
@@ -87,7 +87,7 @@ fn fighters_that_cast_shadows_have_none_baked() {
 #[test]
 fn the_fighters_are_all_near_or_spread_from_8_to_200_m() {
     let (near_m, spread_m) = (distances_m(&NEAR), distances_m(&SPREAD));
-    assert!(near_m.len() == 6 && near_m.iter().all(|&it| it < 30.0), "{near_m:?}");
+    assert!(near_m.len() == 6 && near_m.iter().all(|&it| it < 14.0), "{near_m:?}");
     assert!(spread_m.is_sorted(), "{spread_m:?}");
     assert_eq!([spread_m[0], spread_m[5]].map(f64::round), [8.0, 200.0], "{spread_m:?}");
 

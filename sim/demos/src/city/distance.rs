@@ -42,19 +42,19 @@ fn mountains() -> Piece {
             1.0 - (2.0 * noise(circle(size_m / 977.0).rotate(at) / size_m) - 1.0).abs()
         };
         let crags =
-            0.42 * ridge(1500.0) + 0.3 * ridge(640.0) + 0.19 * ridge(290.0) + 0.09 * ridge(130.0);
+            0.52 * ridge(1500.0) + 0.28 * ridge(640.0) + 0.14 * ridge(290.0) + 0.06 * ridge(130.0);
         let shore = 1.0 - 0.2 * noise(at / 800.0);
         let rise = ramp(shore, shore - 0.15, v) * (0.3 + 0.7 * ramp(0.8, 0.25, v));
-        vec3(at.x, 1000.0 * rise * crags * crags * crags - 4.0, at.y)
+        vec3(at.x, 720.0 * rise * crags * crags - 4.0, at.y)
     };
-    let material = painted([1024, 128], 1.0, |uv| {
+    let material = painted([1536, 128], 28_000.0, |uv| {
         let at = point(uv.x, uv.y);
-        let height_m = at.y + 260.0 * (fractal(at.xz() / 240.0, 3) - 0.5);
+        let gullies = fractal(at.xz() / 150.0, 3);
+        let height_m = at.y + 300.0 * (0.5 - gullies);
         let rock = rgb(0x40602c).lerp(rgb(0x78746c), ramp(130.0, 300.0, height_m));
-        hazed(
-            Finish::paint(rock.lerp(Vec3::splat(0.9), ramp(430.0, 470.0, height_m)), 1.0),
-            at.xz(),
-        )
+        let snow = ramp(420.0, 450.0, height_m);
+        let finish = Finish::paint(rock.lerp(Vec3::splat(0.9), snow), 1.0);
+        hazed(finish.raised(150.0 * gullies), at.xz())
     });
     Piece::new(Sheet::from_fn([440, 40], point).mesh(), &Arc::new(material))
 }

@@ -5,7 +5,10 @@ use twinpass_frame::Mesh;
 use twinpass_scene::Object;
 
 use super::piece::{Dice, Piece, matt, standing};
-use super::plan::*;
+use super::plan::{
+    BLOCK_M, CANAL_M, EAST_M, KERB_M, PITCH_M, PROMENADE_M, Purpose, QUAY_M, ROWS, cross_streets,
+    lots, spaced,
+};
 use super::trees::Trees;
 use crate::kit::blocks::{Block, cuboid, prism, strut};
 use crate::kit::loft::Loft;

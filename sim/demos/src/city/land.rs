@@ -6,6 +6,7 @@ use glam::{Affine3A, FloatExt, Vec2, Vec3, vec2, vec3};
 use twinpass_frame::{Material, Wrap};
 use twinpass_scene::Object;
 
+use super::LOOKOUT;
 use super::distance::hazed;
 use super::piece::{Piece, repeating};
 use super::plan::{CANAL_M, EAST_M, QUAY_M, WATER_M};
@@ -44,7 +45,7 @@ pub fn objects() -> Vec<Object> {
 pub fn on_ground(at: Vec2) -> Vec3 {
     let hill =
         44.0 * ramp(5.0, 150.0, at.y) * (0.55 + 0.45 * ramp(330.0, 60.0, (at.x + 90.0).abs()));
-    let wild = ramp(10.0, 330.0, from_town_m(at).min(at.distance(super::LOOKOUT) - 130.0));
+    let wild = ramp(10.0, 330.0, from_town_m(at).min(at.distance(LOOKOUT) - 130.0));
     let downs = wild * (8.0 + 120.0 * fractal(at / 420.0, 3)) * ramp(0.0, 320.0, from_lake_m(at));
     let is_canal = at.x.abs() < CANAL_M + 4.0 && at.y < -3.0;
     let wet = if is_canal { 1.0 } else { ramp(12.0, -8.0, from_lake_m(at)) };
@@ -65,7 +66,9 @@ pub fn from_lake_m(at: Vec2) -> f32 {
 
 /// How thickly trees grow at a point, from 0 to 1.
 pub fn woodland(at: Vec2) -> f32 {
-    ramp(0.47, 0.55, fractal(at / 170.0 + 3.0, 2)) * ramp(130.0, 170.0, at.distance(super::LOOKOUT))
+    let is_west = ramp(-200.0, -400.0, at.x);
+    ramp(0.48, 0.56, fractal(at / 170.0 + 3.0, 2) + 0.14 * is_west)
+        * ramp(130.0, 170.0, at.distance(LOOKOUT))
 }
 
 /// The x or z of a texture coordinate: fine in the middle, and straight between vertices.
@@ -84,7 +87,7 @@ fn colour(at: Vec2) -> Vec3 {
     let field = Plate::at(circle(0.07).rotate(at), [150.0, 90.0]);
     let crop =
         rgb(CROPS[(field.luck * 40.0) as usize % CROPS.len()]) * (0.85 + 0.3 * noise(at / 30.0));
-    let farmed = ramp(4.0, 30.0, from_town_m(at).min(at.distance(super::LOOKOUT) - 150.0));
+    let farmed = ramp(4.0, 30.0, from_town_m(at).min(at.distance(LOOKOUT) - 150.0));
     let shaded = woodland(at).max(ramp(6.0, 2.0, field.inset));
     let land = pasture.lerp(crop.lerp(rgb(0x385428), shaded), farmed);
     let height_m = on_ground(at).y;

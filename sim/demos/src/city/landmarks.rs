@@ -7,9 +7,9 @@ use twinpass_frame::{Material, Mesh};
 use twinpass_scene::Object;
 
 use super::facades::{self, BAY_M, Bay, STONE, trim};
-use super::houses::{pitched, tiles};
 use super::piece::{Piece, matt, standing};
 use super::plan::{self, Purpose, QUAY_M, WATER_M};
+use super::roofs::{pitched, tiles};
 use crate::kit::blocks::{Block, cuboid, prism, strut};
 use crate::kit::loft::{Loft, SMOOTH};
 use crate::kit::mesh::{faceted, joined};

@@ -12,6 +12,7 @@ mod landmarks;
 mod meadow;
 mod piece;
 mod plan;
+mod roofs;
 mod streets;
 mod trees;
 mod vehicles;
@@ -48,14 +49,14 @@ pub fn scene() -> Scene {
     Scene {
         cameras: vec![
             camera(lookout, [8.0, -6.0, -120.0], 42.0),
-            camera([10.2, 1.9, -119.0], [15.0, 5.5, -170.0], 50.0),
+            camera([10.3, 1.9, -118.4], [14.0, 4.6, -170.0], 50.0),
         ],
         splits: vec![vec![
             camera([-67.0, 2.4, -27.5], [-45.0, 2.6, -36.0], 44.0),
             camera([-30.0, 9.0, -450.0], [50.0, 12.0, -330.0], 30.0),
         ]],
         daylight: DAYLIGHT,
-        shadows: Some(Shadows { reach_m: 560.0, growth: 4.0, side: 2048, ..Shadows::default() }),
+        shadows: Some(Shadows { reach_m: 440.0, growth: 4.0, side: 1280, ..Shadows::default() }),
         wind: Wind { velocity_m_s: dvec3(3.5, 0.0, -1.2) },
         ..scene
     }

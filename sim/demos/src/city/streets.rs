@@ -7,7 +7,10 @@ use twinpass_frame::{Material, Mesh};
 use twinpass_scene::Object;
 
 use super::piece::{Piece, dyed, matt, repeating, standing};
-use super::plan::*;
+use super::plan::{
+    BLOCK_M, CANAL_M, EAST_M, KERB_M, NORTH_M, PAVEMENT_M, PITCH_M, PROMENADE_M, Purpose, QUAY_M,
+    ROAD_M, ROWS, WATER_M, cross_streets, lots, spaced,
+};
 use crate::kit::blocks::{Block, cuboid, prism, slab};
 use crate::kit::finish::Finish;
 use crate::kit::marks::Pen;
@@ -105,7 +108,7 @@ fn kerbstones() -> Mesh {
     joined((0..8).map(run)).coloured(KERBSTONE)
 }
 
-/// The gravel that [`from_gravel_m`] describes.
+/// The gravel that [`super::plan::from_gravel_m`] describes.
 fn paths() -> Mesh {
     let Vec2 { x, y: z } = BLOCK_M - PAVEMENT_M + 0.1;
     joined([

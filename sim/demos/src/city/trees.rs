@@ -100,16 +100,17 @@ fn crown(boughs: &[(Vec3, f32)], cards: u8, half_card_m: f32, dice: &mut Dice) -
         let y = 1.0 - f32::from(2 * index + 1) / f32::from(cards);
         let round = circle(f32::from(index) * 0.382 + centre.y) * (1.0 - y * y).sqrt();
         let out = vec3(round.x, y, round.y);
-        let askew = dice.within(Vec2::splat(0.4)).extend(dice.between(-0.4, 0.4));
+        let askew = dice.within(Vec2::splat(0.5)).extend(dice.between(-0.5, 0.5));
         let (right, up) = (out + askew).normalize().any_orthonormal_pair();
         let spin = circle(dice.between(0.0, 1.0)) * half_card_m;
         let corners = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)]
             .map(|it| spin.rotate(it))
-            .map(|it| centre + out * radius_m * 0.8 + right * it.x + up * it.y);
+            .map(|it| centre + out * radius_m * 0.85 + right * it.x + up * it.y);
         let uv_from_flat =
             Affine2::from_scale_angle_translation(Vec2::splat(0.5 / half_card_m), 0.0, Vec2::Y);
-        let card = softened(faceted([corners]).charted(uv_from_flat), |position, _| {
-            (position - centre).normalize() + 0.5 * (position - middle).normalize() + 0.2 * Vec3::Y
+        let card = softened(faceted([corners]).charted(uv_from_flat), |position, front| {
+            let [from_bough, from_middle] = [centre, middle].map(|it| (position - it).normalize());
+            from_bough + 0.5 * from_middle + 0.5 * front + 0.2 * Vec3::Y
         });
         let shade = dice.between(0.8, 1.0);
         tinted(card, |position, _| {
@@ -126,11 +127,11 @@ fn leaves() -> Material {
     let mut dice = Dice::new(5);
     let leaf = |index: u8| {
         let turns = f32::from(index) * 0.382;
-        let centre = circle(turns) * 0.4 * (1.0 - f32::from(index) / 96.0).sqrt()
+        let centre = circle(turns) * 0.4 * (1.0 - f32::from(index) / 72.0).sqrt()
             + dice.within(Vec2::splat(0.02));
         (centre, circle(turns + dice.between(0.85, 1.15)), dice.between(0.55, 1.0))
     };
-    let leaves = Vec::from_iter((0..96).map(leaf));
+    let leaves = Vec::from_iter((0..72).map(leaf));
     let pixels = picture(SIZE, |uv| {
         let shade = leaves.iter().rev().find_map(|&(centre, along, shade)| {
             let offset = uv - 0.5 - centre;
@@ -140,6 +141,6 @@ fn leaves() -> Material {
         });
         srgb(Vec3::splat(shade.unwrap_or(0.7)), f32::from(shade.is_some()))
     });
-    let material = Material { alpha_cutoff: Some(0.4), ..plain(0xffffff, 0.0, 0.9) };
+    let material = Material { alpha_cutoff: Some(0.45), ..plain(0xffffff, 0.0, 0.9) };
     material.with_map(Slot::BaseColour, map(SIZE, &pixels, Slot::BaseColour))
 }

@@ -7,7 +7,9 @@ use twinpass_frame::Mesh;
 use twinpass_scene::Object;
 
 use super::piece::{Dice, Piece, matt, standing};
-use super::plan::*;
+use super::plan::{
+    CANAL_M, KERB_M, Lot, PITCH_M, QUAY_M, ROWS, WATER_M, cross_streets, lots, spaced,
+};
 use crate::kit::blocks::{Block, cuboid, prism, strut};
 use crate::kit::loft::{Loft, SMOOTH};
 use crate::kit::mesh::{faceted, joined, with_reflection};

@@ -20,8 +20,8 @@ pub fn slab(face: &[Vec3], thickness_m: f32) -> Mesh {
     faceted([face.to_vec(), face.iter().rev().map(below).collect()].into_iter().chain(sides))
 }
 
-/// `profile` turned about the Y axis in flat `sides`, one of which faces +Z. It runs up the outside,
-/// as pairs of a height and the distance to a side's middle.
+/// `profile` turned about the Y axis in flat `sides`, one of which faces +Z. It runs up the
+/// outside, as pairs of a height and the distance to a side's middle.
 pub fn prism(sides: usize, profile: &[[f32; 2]]) -> Mesh {
     let corner = |side: usize, [y, out]: [f32; 2]| {
         let round = circle(((side + sides - 1) % sides) as f32 / sides as f32 + 0.5 / sides as f32);

@@ -13,26 +13,26 @@ type Formation = [([f64; 3], [f64; 3]); 6];
 
 /// Where the first camera stands, and what it looks at.
 const EYE: DVec3 = dvec3(68.0, 19.0, 72.0);
-const TARGET: DVec3 = dvec3(30.0, 6.0, 20.0);
+const TARGET: DVec3 = dvec3(27.0, 6.0, 22.0);
 
 /// From 8 m to 200 m from the eye. The second shades the third.
 const SPREAD: Formation = [
-    ([61.6, 14.2, 59.3], [-8.0, -5.0, -16.0]),
+    ([62.2, 15.0, 61.1], [-8.0, -5.0, -16.0]),
     ([30.0, 21.0, 44.0], [-6.0, -6.0, -24.0]),
-    ([13.0, 8.0, 51.0], [-3.0, -5.0, -14.0]),
+    ([14.5, 8.0, 48.5], [-3.0, -5.0, -14.0]),
     ([44.0, 23.0, -8.0], [-9.0, -6.0, -30.0]),
-    ([-18.0, 36.0, -28.0], [4.0, -6.0, -26.0]),
-    ([18.0, 44.0, -131.5], [6.0, -4.0, -32.0]),
+    ([-38.0, 42.0, -12.0], [4.0, -6.0, -26.0]),
+    ([18.0, 44.0, -130.5], [6.0, -4.0, -32.0]),
 ];
 
-/// In the eye's own space: two rows, as close as they can be with all six in view.
+/// In the eye's own space: three pairs, nose on and turned in, so that all are close and in view.
 const NEAR: Formation = [
-    ([-15.5, 7.5, -35.0], [0.0, 55.0, 0.0]),
-    ([0.0, 7.5, -33.0], [0.0, 55.0, 0.0]),
-    ([15.5, 7.5, -35.0], [0.0, 55.0, 0.0]),
-    ([-15.5, -5.5, -33.0], [0.0, 30.0, 0.0]),
-    ([0.0, -5.5, -31.0], [0.0, 30.0, 0.0]),
-    ([15.5, -5.5, -33.0], [0.0, 30.0, 0.0]),
+    ([-7.6, 4.8, -19.0], [16.0, 16.0, 0.0]),
+    ([7.6, 4.8, -19.0], [-16.0, 16.0, 0.0]),
+    ([-7.6, -0.6, -18.0], [16.0, 14.0, 0.0]),
+    ([7.6, -0.6, -18.0], [-16.0, 14.0, 0.0]),
+    ([-7.6, -5.6, -18.0], [16.0, -4.0, 0.0]),
+    ([7.6, -5.6, -18.0], [-16.0, -4.0, 0.0]),
 ];
 
 /// A low pass over the desert base.
@@ -61,9 +61,9 @@ fn fighters(world_from_formation: DAffine3, formation: Formation) -> Scene {
         formation.map(|(position, attitude)| world_from_formation * pose(position, attitude));
     let mut scene = Scene {
         objects: Squadron::new(None).flying(places),
-        cameras: vec![Camera::looking_at(EYE, TARGET, 50.0)],
+        cameras: vec![Camera::looking_at(EYE, TARGET, 55.0)],
         daylight: DAYLIGHT,
-        shadows: Some(Shadows { reach_m: 320.0, growth: 3.2, side: 2048, ..Shadows::default() }),
+        shadows: Some(Shadows { reach_m: 270.0, growth: 3.2, ..Shadows::default() }),
         ..Scene::default()
     };
     scene.add_detail();
