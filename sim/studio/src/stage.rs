@@ -44,7 +44,7 @@ pub fn stage(characters: &[Arc<Character>]) -> Scene {
     let member = |character: usize, copy: usize| {
         let (number, clips) =
             (copy * characters.len() + character, &characters[character].reel.clips);
-        let clip = number * clips.len().div_ceil(members) % clips.len();
+        let clip = (copy * (clips.len() / each).max(1) + character) % clips.len();
         let (column, row) = ((number % columns) as f64, (number / columns) as f64);
         let stagger = if number / columns % 2 == 0 { -0.2 } else { 0.2 };
         let place = dvec3(

@@ -1,5 +1,6 @@
 //! The command as a user meets it: its exit status, its words and its files.
 
+mod bake;
 mod goldens;
 mod usage;
 

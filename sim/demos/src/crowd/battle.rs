@@ -18,6 +18,8 @@ const SPACING_M: f64 = 1.4;
 const PITCH_M: f64 = 8.0;
 /// The middle of the nearest company, on either side.
 const FIRST_COMPANY: DVec2 = DVec2::new(7.4, 13.0);
+/// How far everybody is turned from the enemy towards the cameras, as actors are.
+const CHEAT_DEG: f64 = 24.0;
 const DUELS: usize = 50;
 /// The place of the nearest duel, and the distance to each next.
 const FIRST_DUEL_M: f64 = 21.0;
@@ -83,14 +85,14 @@ struct Posting {
 
 fn duel(number: usize) -> [Posting; 2] {
     let (pair, chance) = (MATCHES[number % MATCHES.len()], |salt| chance(number, salt));
-    let across_m = [-0.6, 1.9, -2.1, 0.9, -0.2][number % 5] + 0.4 * chance(10);
+    let across_m = [-1.2, 1.9, -2.4, 0.0, 2.0, -1.9, 0.4][number % 7] + 0.4 * chance(10);
     let middle = DVec2::new(across_m, FIRST_DUEL_M - DUEL_PITCH_M * number as f64);
-    let bearing_deg = 90.0 + 32.0 * chance(11);
-    let (x, z) = libm::sincos(bearing_deg.to_radians());
+    let turn_deg = 14.0 * chance(11);
+    let (x, z) = libm::sincos((90.0 + turn_deg).to_radians());
     [0, 1].map(|side| {
         let (kind, away) = (pair[side], side as f64 * 2.0 - 1.0);
         let place = middle + DVec2::new(x, z) * away * 0.9 * kind.scale();
-        Posting { kind, doing: Fight, place, bearing_deg: bearing_deg + 180.0 * side as f64 }
+        Posting { kind, doing: Fight, place, bearing_deg: -away * (90.0 - CHEAT_DEG) + turn_deg }
     })
 }
 
@@ -115,7 +117,7 @@ fn company(
             ((0.0, 0.0), _) => (bearer, doing),
             _ => (kind, doing),
         };
-        Posting { kind, doing, place, bearing_deg: -side * 76.0 }
+        Posting { kind, doing, place, bearing_deg: -side * (90.0 - CHEAT_DEG) }
     })
 }
 

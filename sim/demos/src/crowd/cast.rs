@@ -10,8 +10,8 @@ use super::tailor::Stuff::{Cloth, Leather, Skin};
 use super::tailor::Tailor;
 use super::wardrobe::{GOLD, IRON, STEEL};
 
-pub const BLUE: u32 = 0x2858c0;
-pub const RED: u32 = 0xb82820;
+pub const BLUE: u32 = 0x3058ac;
+pub const RED: u32 = 0xa83028;
 const WHITE: u32 = 0xece6d8;
 const HIDE: u32 = 0x5e3c22;
 const DARK: u32 = 0x33292a;
@@ -91,7 +91,7 @@ fn archer(it: &mut Tailor) -> &mut Tailor {
 }
 
 fn wizard(it: &mut Tailor) -> &mut Tailor {
-    let (skin, robe) = (0xecb898, (Cloth, 0x6a3cb0));
+    let (skin, robe) = (0xecb898, (Cloth, 0x64449c));
     it.body(Body {
         trunk: robe,
         arms: robe,
@@ -120,7 +120,7 @@ fn dwarf(it: &mut Tailor) -> &mut Tailor {
 }
 
 fn orc(it: &mut Tailor) -> &mut Tailor {
-    let skin = (Skin, 0x5c9438);
+    let skin = (Skin, 0x62883c);
     it.body(Body {
         trunk: skin,
         arms: skin,
@@ -128,12 +128,12 @@ fn orc(it: &mut Tailor) -> &mut Tailor {
         legs: (Cloth, HIDE),
         boots: (Leather, DARK),
     });
-    it.snout(skin.1, 0.09).crest(0x1c1818).baldric(HIDE).pauldrons((Leather, RED), 0.11);
+    it.snout(skin.1, 0.09).crest(0x1c1818).baldric(HIDE).pauldrons(IRON, 0.105);
     it.bracers(IRON).skirt((Cloth, RED), 0.72).belt(DARK).cleaver().round_shield(RED, IRON, 0.3)
 }
 
 fn goblin(it: &mut Tailor) -> &mut Tailor {
-    let (skin, rags) = ((Skin, 0xa8b83c), (Cloth, 0x7a5634));
+    let (skin, rags) = ((Skin, 0x9ca844), (Cloth, 0x7a5634));
     it.body(Body { trunk: rags, arms: skin, hands: skin, legs: skin, boots: (Leather, DARK) });
     it.snout(skin.1, 0.2).hood(0xd04820).skirt(rags, 0.68).belt(DARK).bracers((Leather, DARK));
     it.baldric(DARK).spear(IRON, 1.5).round_shield(0x7a5634, IRON, 0.22)
@@ -147,7 +147,7 @@ fn warlord(it: &mut Tailor) -> &mut Tailor {
 }
 
 fn ogre(it: &mut Tailor) -> &mut Tailor {
-    let (skin, fur) = ((Skin, 0x9a8878), (Cloth, 0x6a4a2c));
+    let (skin, fur) = ((Skin, 0x8c7c62), (Cloth, 0x6a4a2c));
     it.body(Body { trunk: skin, arms: skin, hands: skin, legs: skin, boots: fur });
     it.snout(skin.1, 0.05).belly(skin).pauldrons(IRON, 0.11).spikes().bracers((Leather, RED));
     it.skirt(fur, 0.66).belt(DARK).club()

@@ -63,7 +63,7 @@ pub fn objects(world_from_castle: DAffine3) -> Vec<Object> {
     let flag = |colour| Material { double_sided: true, ..plain(colour, 0.0, 0.9) };
     let parts = [
         (tinted(coursed(stone), weathered), masonry()),
-        (faceted(slate), plain(0x3a5a94, 0.0, 0.55)),
+        (faceted(slate), plain(0x384c7c, 0.0, 0.55)),
         (faceted(cloth), flag(BLUE)),
         (faceted(gilt), flag(0xf0c848)),
         (faceted(openings), plain(0x241c18, 0.0, 1.0)),
@@ -181,7 +181,7 @@ fn masonry() -> Material {
         let (block, across) = cell(uv.x * 5.0 + 0.5 * (course % 2) as f32);
         let joint = ramp(0.16, 0.04, (across.min(1.0 - across) * 2.0).min(down.min(1.0 - down)));
         let tone = 0.72 + 0.3 * hash(block % 5, course) + 0.1 * noise(uv * 40.0);
-        Finish::paint(rgb(0xcfc4ae) * tone * (1.0 - 0.45 * joint), 0.9)
+        Finish::paint(rgb(0xbcb098) * tone * (1.0 - 0.45 * joint), 0.9)
     });
     material.maps.iter_mut().skip(Slot::BaseColour as usize + 1).for_each(|map| *map = None);
     Material { metal: 0.0, roughness: 0.9, ..material }

@@ -6,9 +6,9 @@ use twinpass_frame::{Attributes, Mesh};
 use crate::kit::circle;
 
 /// About how far apart a form's vertices are.
-const STEP_M: f32 = 0.03;
-const LEAST_SIDES: usize = 10;
-const MOST_SIDES: usize = 30;
+const STEP_M: f32 = 0.04;
+const LEAST_SIDES: usize = 8;
+const MOST_SIDES: usize = 24;
 const LEAST_ROWS: f32 = 2.0;
 
 /// Triangles, with their fronts outwards.

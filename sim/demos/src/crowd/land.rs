@@ -20,7 +20,7 @@ const FIELD_M: f32 = 62.0;
 const HORIZON_M: f32 = 900.0;
 /// The side of the square of turf that repeats.
 const TURF_M: f32 = 5.0;
-const TREES: i32 = 520;
+const TREES: i32 = 900;
 const TUFTS: i32 = 1500;
 
 pub fn objects() -> Vec<Object> {
@@ -57,7 +57,7 @@ fn ground() -> Mesh {
     });
     let mut mesh = tinted(sheet.mesh(), |position, normal| {
         let at = position.xz();
-        let grass = rgb(0x5c8a34).lerp(rgb(0x9aa844), ramp(0.3, 0.75, fractal(at / 14.0, 3)));
+        let grass = rgb(0x587c34).lerp(rgb(0x929c48), ramp(0.3, 0.75, fractal(at / 14.0, 3)));
         let rock = rgb(0x6c7078)
             .lerp(rgb(0xf4f6fa), ramp(88.0, 118.0, position.y + 30.0 * normal.y - 20.0));
         let land = grass.lerp(rgb(0xa8885c), wear(at)).lerp(rock, ramp(30.0, 60.0, position.y));
@@ -94,7 +94,7 @@ fn fir() -> Mesh {
         ))
     };
     let needles =
-        |it: Vec3, _| rgb(0x24502c).lerp(rgb(0x5a8c40), it.xz().length() / 4.0 + it.y / 20.0);
+        |it: Vec3, _| rgb(0x1c3c28).lerp(rgb(0x48703c), it.xz().length() / 4.0 + it.y / 20.0);
     let trunk = faceted(revolved(Vec3::ZERO, 5, &[[0.35, -1.0], [0.25, 2.0]]));
     joined([tinted(joined((0..4).map(tier)), needles), tinted(trunk, |_, _| rgb(0x503820))])
 }
@@ -116,7 +116,7 @@ fn woods() -> Vec<DAffine3> {
         FIELD
             + circle(hash(number, 1)) * (FIELD_M + 2.0 + 150.0 * hash(number, 2) * hash(number, 3))
     };
-    let is_clear = |at: Vec2| noise(at / 40.0) > 0.3 && at.distance(vec2(-14.0, -72.0)) > 46.0;
+    let is_clear = |at: Vec2| noise(at / 40.0) > 0.3 && at.distance(vec2(-16.0, -78.0)) > 46.0;
     (0..TREES).map(|it| (it, spot(it))).filter(|&(_, at)| is_clear(at)).map(planted).collect()
 }
 

@@ -29,12 +29,12 @@ use crate::kit::solids::panel;
 use crate::kit::{object, plain, pose};
 
 const DAYLIGHT: Daylight = Daylight {
-    sun_direction: dvec3(0.5, 0.62, 0.6),
-    sun_colour: [4.6, 3.95, 3.1],
-    zenith_colour: [0.16, 0.34, 0.8],
-    horizon_colour: [0.66, 0.76, 0.92],
+    sun_direction: dvec3(0.74, 0.56, 0.4),
+    sun_colour: [5.0, 4.1, 3.0],
+    zenith_colour: [0.1, 0.26, 0.72],
+    horizon_colour: [0.52, 0.66, 0.9],
     ground_colour: [0.2, 0.2, 0.11],
-    exposure: 0.75,
+    exposure: 0.72,
 };
 
 /// A thousand characters of ten kinds, in two builds, which share two bakes between them.
@@ -46,7 +46,7 @@ pub fn scene() -> Scene {
                 &Options::default(),
             )
         },
-        || (land::objects(), castle::objects(pose([-14.0, 0.0, -62.0], [14.0, 0.0, 0.0]))),
+        || (land::objects(), castle::objects(pose([-14.0, 0.0, -66.0], [14.0, 0.0, 0.0]))),
     );
     objects.extend(castle);
     let (characters, everybody) =
@@ -59,8 +59,8 @@ pub fn scene() -> Scene {
         objects,
         crowds: crowds.collect(),
         cameras: vec![
-            Camera::looking_at(dvec3(1.5, 5.2, 30.5), dvec3(-1.0, 1.3, 0.0), 42.0),
-            Camera::looking_at(dvec3(2.2, 1.9, 25.2), dvec3(-2.0, 1.3, 17.5), 36.0),
+            Camera::looking_at(dvec3(1.0, 6.4, 31.0), dvec3(-0.5, 1.6, 0.0), 45.0),
+            Camera::looking_at(dvec3(1.2, 1.8, 26.6), dvec3(-0.6, 1.55, 17.5), 36.0),
         ],
         daylight: DAYLIGHT,
         // Two cascades of ten kinds make twenty draws, as many as the camera's two levels do.

@@ -130,7 +130,7 @@ impl Bind {
             Self::Leg => chain(&[&[HIPS][..], &LEGS[side]].concat(), 0.06),
             Self::Skirt => {
                 let [low, left] =
-                    [ramp(1.0, 0.6, point.y), ramp(-0.12, 0.12, point.x)].map(f64::from);
+                    [ramp(1.02, 0.74, point.y), ramp(-0.07, 0.07, point.x)].map(f64::from);
                 let [[left_hip, ..], [right_hip, ..]] = LEGS.map(|leg| leg.map(|it| it as u32));
                 vec![
                     (HIPS as u32, 1.0 - low),
