@@ -69,7 +69,7 @@ fn rig() -> Rig {
         Node { morph_weights: vec![0.4], ..Node::new(Some(HEAD), dvec3(0.42, 0.12, 0.3)) },
     ]);
     let part = |node, skeleton, (mesh, rigging): (Mesh, Option<Rigging>), material| {
-        let shape = Shape::new(Arc::new(mesh), rigging).with_levels();
+        let shape = Shape::new(Arc::new(mesh), rigging);
         Part { node, skeleton, shape: Arc::new(shape), material: Arc::new(material) }
     };
     let glass =
@@ -91,8 +91,10 @@ fn rig() -> Rig {
     ];
     let lantern = Light { range_m: Some(3.0), ..Light::point(DVec3::ZERO, [1.0, 0.55, 0.15], 1.6) };
     let lights = vec![(HAND, lantern.aimed(dvec3(0.0, -1.0, 0.3), [20.0, 35.0]))];
-    let rig = Rig { nodes, parts, lights, clips: vec![sway(), bow()], ..Rig::default() };
-    Rig { skeletons: vec![rig.skeleton_at_rest(0..=HAND)], ..rig }
+    let mut rig = Rig { nodes, parts, lights, clips: vec![sway(), bow()], ..Rig::default() };
+    rig.skeletons.push(rig.skeleton_at_rest(0..=HAND));
+    rig.add_detail();
+    rig
 }
 
 /// Every vertebra has a share of every vertex, which falls off steeply with the distance.

@@ -1,6 +1,5 @@
 //! A rig in the world, and what it gives a frame to draw.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DMat4, DVec3};
@@ -54,15 +53,7 @@ impl Figure {
     /// A figure that plays the first clip, and each later one that sets nothing already being set.
     /// So a character's clips are alternatives, and a machine's, one for each part, run together.
     pub fn new(rig: Arc<Rig>, world_from_model: DAffine3) -> Self {
-        let (mut plays, mut taken) = (Vec::new(), BTreeSet::new());
-        for (index, clip) in rig.clips.iter().enumerate() {
-            let targets = clip.channels.iter().map(|channel| (channel.node, channel.property));
-            if !targets.clone().any(|target| taken.contains(&target)) {
-                taken.extend(targets);
-                plays.push(index);
-            }
-        }
-        Self { rig, world_from_model, plays, start_s: 0.0 }
+        Self { plays: rig.together(), rig, world_from_model, start_s: 0.0 }
     }
 
     /// Whether its pose can depend on the tick.

@@ -5,8 +5,10 @@
 
 mod clip;
 mod figure;
+mod levels;
 mod rig;
 mod shape;
+mod survey;
 
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use figure::{Figure, Pose, PosedPart, bone};

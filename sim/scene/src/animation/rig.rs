@@ -1,5 +1,6 @@
 //! A tree of nodes, and what hangs on it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
@@ -45,7 +46,7 @@ pub struct Node {
 pub struct Part {
     /// The node that gives it its morph weights, and its place if it has no skeleton.
     pub node: usize,
-    /// An index into [`Rig::skeletons`]. The shape must then have a rigging.
+    /// An index into [`Rig::skeletons`], if the shape has a rigging that needs one.
     pub skeleton: Option<usize>,
     /// The triangles.
     pub shape: Arc<Shape>,
@@ -83,6 +84,19 @@ impl Rig {
     pub fn clip(&self, name: &str) -> Option<&Clip> {
         let exact = self.clips.iter().find(|clip| clip.name == name);
         exact.or_else(|| self.clips.iter().find(|clip| clip.is_called(name)))
+    }
+
+    /// The first clip, and each later one that sets nothing which those before it here do.
+    pub(super) fn together(&self) -> Vec<usize> {
+        let (mut chosen, mut taken) = (Vec::new(), BTreeSet::new());
+        for (index, clip) in self.clips.iter().enumerate() {
+            let targets = clip.channels.iter().map(|channel| (channel.node, channel.property));
+            if !targets.clone().any(|target| taken.contains(&target)) {
+                taken.extend(targets);
+                chosen.push(index);
+            }
+        }
+        chosen
     }
 
     /// The posture in which each clip is at its time, in seconds. A time outside a channel's keys

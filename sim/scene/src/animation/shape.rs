@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DMat4, DVec3, Vec3};
 use twinpass_frame::uniforms::{Influence, Morph};
 use twinpass_frame::{Deform, Mesh, Rigging};
 
+use crate::crowd::followed;
 use crate::{Bounds, Detail};
 
 /// A mesh, its rigging if it bends, and its levels of detail.
@@ -31,14 +32,9 @@ impl Shape {
         Self { detail: Arc::new(Detail::single(mesh, deform)), followers, morphs }
     }
 
-    /// This shape with lighter levels. Their vertices are some of its own, so its boxes hold them.
-    #[must_use]
-    pub fn with_levels(self) -> Self {
-        let detail = Detail::new(self.mesh().clone(), |kept| match (self.rigging(), kept) {
-            (Some(rigging), Some(kept)) => Deform::Skinned(Arc::new(rigging.pick(kept))),
-            _ => self.detail.levels[0].deform.clone(),
-        });
-        Self { detail: Arc::new(detail), ..self }
+    /// This shape with other levels. Their vertices are some of its own, so its boxes hold them.
+    pub(crate) fn with_detail(&self, detail: Detail) -> Self {
+        Self { detail: Arc::new(detail), ..self.clone() }
     }
 
     /// The full mesh, at rest.
@@ -75,6 +71,28 @@ impl Shape {
             morphed.transformed(bones[joint]).widened(terms * rounding)
         });
         posed.fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// A vertex of the full mesh, morphed and skinned, and the blend of bones that skinned it.
+    pub(crate) fn posed(
+        &self,
+        vertex: usize,
+        bones: &[DAffine3],
+        weights: &[f64],
+    ) -> (DVec3, DAffine3) {
+        let (positions, mut bone) = (&self.mesh().positions, bones[0]);
+        let mut position = Vec3::from(positions[vertex]).as_dvec3();
+        if let Some(Rigging { influences, morphs }) = self.rigging().map(Arc::as_ref) {
+            for (target, &weight) in morphs.chunks(positions.len()).zip(weights) {
+                position += Vec3::from_slice(&target[vertex].position).as_dvec3() * weight;
+            }
+            let terms =
+                followed(&influences[vertex]).map(|(it, weight)| DMat4::from(bones[it]) * weight);
+            let sum: DMat4 = terms.sum();
+            // The last element is the sum of the weights, which rounding leaves a little off 1.
+            bone = DAffine3::from_mat4(sum / sum.w_axis.w);
+        }
+        (bone.transform_point3(position), bone)
     }
 
     /// For each joint that moves any vertex, a box round those once they are morphed.
@@ -126,11 +144,10 @@ pub(super) const NEGLIGIBLE: f64 = 1.0 / (1u64 << 32) as f64;
 
 fn followers(mesh: &Mesh, rigging: &Rigging) -> Vec<(usize, Bounds)> {
     let mut boxes = BTreeMap::new();
-    for (&position, Influence { joints, weights }) in mesh.positions.iter().zip(&rigging.influences)
-    {
+    for (&position, influence) in mesh.positions.iter().zip(&rigging.influences) {
         let point = Bounds::of_positions(&[position]);
-        for (&joint, _) in joints.iter().zip(weights).take_while(|&(_, &weight)| weight != 0.0) {
-            let all = boxes.entry(joint as usize).or_insert(point);
+        for (joint, _) in followed(influence) {
+            let all = boxes.entry(joint).or_insert(point);
             *all = all.union(point);
         }
     }

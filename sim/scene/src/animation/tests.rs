@@ -7,7 +7,7 @@ use twinpass_frame::{Attributes, Mesh, Rigging};
 use super::Interpolation::{Cubic, Linear, Step};
 use super::*;
 use crate::light::Light;
-use crate::{Bounds, Moment};
+use crate::{Bounds, Detail, Moment};
 
 fn slide(node: usize, how: Interpolation, times_s: &[f64], xs: &[f64]) -> Channel {
     Channel::translation(node, how, times_s, &Vec::from_iter(xs.iter().map(|&x| DVec3::X * x)))
@@ -169,4 +169,46 @@ fn posed_bounds_hold_every_vertex_and_little_more() {
         assert_eq!(part.bounds.union(tight), part.bounds);
         assert!(part.bounds.half_size().length() < 2.5 * tight.half_size().length());
     }
+}
+
+/// The levels of a closed bar, 2 m long, whose outer half turns to `bend_rad`, all under `scale`.
+fn levels_of_a_bar(bend_rad: f64, scale: f64) -> Arc<Detail> {
+    let ring = |row: u32| {
+        let width = if row.is_multiple_of(100) { 0.0 } else { 0.1 };
+        [[0.0; 2], [width, 0.0], [0.0, width]].map(|[x, z]| [x, row as f32 / 50.0, z])
+    };
+    let positions = Vec::from_iter((0..=100).flat_map(ring));
+    let quad = |(a, b): (u32, u32)| [a, b, a + 3, a + 3, b, b + 3];
+    let indices = (0..300).map(|it| (it, it / 3 * 3 + (it + 1) % 3)).flat_map(quad).collect();
+    let influences =
+        positions.iter().map(|it| influence([(u32::from(it[1] > 1.0), 1.0)])).collect();
+    let mesh =
+        Mesh { attributes: vec![Attributes::default(); positions.len()], positions, indices };
+    let rigging = Rigging { influences, morphs: Vec::new() };
+
+    let mut rig = fingertip();
+    rig.parts[0].shape = Arc::new(Shape::new(Arc::new(mesh), Some(rigging)));
+    rig.nodes[0].scale = DVec3::splat(scale);
+    let keys = [DQuat::IDENTITY, DQuat::from_rotation_x(bend_rad)];
+    rig.clips.push(clip("Fold", [Channel::rotation(1, Linear, &[0.0, 1.0], &keys)]));
+    rig.add_detail();
+    rig.parts[0].shape.detail().clone()
+}
+
+#[test]
+fn the_error_of_a_level_covers_the_bend_that_it_cuts_short() {
+    let lightest = |detail: &Detail| detail.levels[detail.levels.len() - 1].clone();
+    let straight = levels_of_a_bar(0.0, 1.0);
+    assert!(straight.levels.len() > 1 && lightest(&straight).error < 0.1);
+    let error = lightest(&levels_of_a_bar(0.0, 50.0)).error / lightest(&straight).error;
+    assert!((error - 50.0).abs() < 0.1, "a scale of 50 multiplies the error by {error}");
+
+    // Folded square, the elbow is this far from a line between the nearest rings that are kept.
+    let bent = lightest(&levels_of_a_bar(std::f64::consts::FRAC_PI_2, 1.0));
+    let nearest = |side: f32| {
+        let gaps = bent.mesh.positions.iter().map(|it| (it[1] - 1.0) * side);
+        gaps.filter(|&gap| gap >= 0.0).fold(1.0, f32::min)
+    };
+    let height = nearest(1.0) * nearest(-1.0) / libm::hypotf(nearest(1.0), nearest(-1.0));
+    assert!(height > 0.1 && (height..2.0).contains(&bent.error), "{} for {height}", bent.error);
 }

@@ -110,6 +110,7 @@ fn staged(mut rig: Rig) -> Scene {
         scene.daylight = lights::dusk(&mut scene.lights);
     }
     if !(rig.parts.is_empty() && rig.lights.is_empty()) {
+        rig.add_detail();
         scene.figures.push(Figure::new(Arc::new(rig), DAffine3::IDENTITY));
     }
     scene.add_detail();

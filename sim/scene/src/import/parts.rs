@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use rayon::prelude::*;
-use twinpass_frame::Material;
+use twinpass_frame::{Deform, Material};
 
 use super::accessor::Accessors;
 use super::error::{Defect, Result, Within};
@@ -18,8 +18,8 @@ use super::rigging::{self, MORPHED};
 use super::schema::{Document, Id, Primitive};
 use super::surface::Surface;
 use super::topology::Topology;
-use crate::Bounds;
 use crate::animation::{Part, Shape, Skeleton};
+use crate::{Bounds, Detail};
 
 /// What a scene draws.
 #[derive(Default)]
@@ -163,8 +163,11 @@ impl Draft {
         let is_wire = self.surface.topology.is_wire();
         let extent = (extent_m / self.scale).min(limits::REACH_M);
         let shape = self.surface.into_shape(extent).within(|| self.label)?;
-        // A lighter level of something so thin would be nothing at all.
-        Ok(Arc::new(if is_wire { shape } else { shape.with_levels() }))
+        // A wire is too thin for lighter levels, and those of what bends must wait for its rig.
+        if is_wire || shape.rigging().is_some() {
+            return Ok(Arc::new(shape));
+        }
+        Ok(Arc::new(shape.with_detail(Detail::new(shape.mesh().clone(), |_| Deform::Rigid))))
     }
 }
 

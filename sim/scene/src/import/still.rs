@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DMat4, DVec3};
-use twinpass_frame::uniforms::Influence;
-use twinpass_frame::{Attributes, Mesh, Rigging};
+use glam::{DAffine3, DMat3, DVec3};
+use twinpass_frame::uniforms::Morph;
+use twinpass_frame::{Attributes, Mesh};
 
 use super::surface::{narrow, wide, with_unit_tangent};
 use crate::Object;
-use crate::animation::{Part, Posture, Property, Rig};
+use crate::animation::{Part, Posture, Property, Rig, Shape};
 use crate::light::Light;
 
 /// The parts and lights that never move, in the world.
@@ -37,44 +37,37 @@ pub fn take(rig: &mut Rig) -> (Vec<Object>, Vec<Light>) {
 }
 
 fn object(rig: &Rig, part: &Part, rest: &Posture) -> Object {
-    let (world_from_model, bones) = rig.stance(part, rest);
-    let (mesh, weights) = (part.shape.mesh(), &rest.morph_weights[part.node]);
-    let object = Object::new(mesh.clone(), part.material.clone(), world_from_model);
-    match part.shape.rigging() {
-        Some(rigging) => Object { mesh: Arc::new(posed(mesh, rigging, &bones, weights)), ..object },
-        None => Object { detail: Some(part.shape.detail().clone()), ..object },
+    let ((world_from_model, bones), shape) = (rig.stance(part, rest), &part.shape);
+    let object = Object::new(shape.mesh().clone(), part.material.clone(), world_from_model);
+    match shape.rigging() {
+        Some(rigging) => {
+            let mesh = posed(shape, &rigging.morphs, &bones, &rest.morph_weights[part.node]);
+            Object { mesh: Arc::new(mesh), ..object }
+        }
+        None => Object { detail: Some(shape.detail().clone()), ..object },
     }
 }
 
-/// `mesh`, morphed and skinned once and for all.
-fn posed(mesh: &Mesh, rigging: &Rigging, bones: &[DAffine3], morph_weights: &[f64]) -> Mesh {
+/// The shape's mesh, morphed and skinned once and for all, as the skinning pass would.
+fn posed(shape: &Shape, morphs: &[Morph], bones: &[DAffine3], weights: &[f64]) -> Mesh {
+    let mesh = shape.mesh();
     let vertex = |at: usize| {
-        let attributes = mesh.attributes[at];
-        let [mut position, mut normal, mut tangent] =
-            [&mesh.positions[at][..], &attributes.normal, &attributes.tangent].map(wide);
-        for (target, &weight) in rigging.morphs.chunks(mesh.positions.len()).zip(morph_weights) {
-            position += wide(&target[at].position) * weight;
+        let ((position, bone), rest) = (shape.posed(at, bones, weights), mesh.attributes[at]);
+        let (mut normal, mut tangent) = (wide(&rest.normal), wide(&rest.tangent));
+        for (target, &weight) in morphs.chunks(mesh.positions.len()).zip(weights) {
             normal += wide(&target[at].normal) * weight;
             tangent += wide(&target[at].tangent) * weight;
         }
-        let DAffine3 { matrix3, translation } = blend(&rigging.influences[at], bones);
-        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = matrix3;
-        let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-
-        let normal = narrow((for_normals * normal).normalize_or(DVec3::Z));
-        let sign = attributes.tangent[3];
-        let tangent = (matrix3 * tangent).normalize_or_zero().as_vec3().extend(sign).into();
-        let attributes = with_unit_tangent(Attributes { normal, tangent, ..attributes });
-        (narrow(matrix3 * position + translation), attributes)
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = bone.matrix3;
+        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let normal = narrow((cofactors * normal).normalize_or(DVec3::Z));
+        let tangent =
+            (bone.matrix3 * tangent).normalize_or_zero().as_vec3().extend(rest.tangent[3]);
+        (
+            narrow(position),
+            with_unit_tangent(Attributes { normal, tangent: tangent.into(), ..rest }),
+        )
     };
     let (positions, attributes) = (0..mesh.positions.len()).map(vertex).unzip();
     Mesh { positions, attributes, indices: mesh.indices.clone() }
-}
-
-fn blend(Influence { joints, weights }: &Influence, bones: &[DAffine3]) -> DAffine3 {
-    let term =
-        |(&joint, &weight): (&u32, &f32)| DMat4::from(bones[joint as usize]) * f64::from(weight);
-    let sum: DMat4 = joints.iter().zip(weights).map(term).sum();
-    // The last element is the sum of the weights, which their rounding leaves a little off 1.
-    DAffine3::from_mat4(sum / sum.w_axis.w)
 }
