@@ -5,6 +5,10 @@ fn vertex(in: Position, attributes: Attributes, ids: Ids) -> Varyings {
     return varyings(in.position, attributes, ids.vertex, ids.instance);
 }
 
+fn has_slide(light: Light) -> bool {
+    return PROJECTS && light.slide != 0u;
+}
+
 // What `surface` reflects of every light of the pane.
 fn every_light(surface: Surface, point: vec3f) -> vec3f {
     var sum = vec3f();

@@ -29,3 +29,8 @@ fn shade(pixel: vec2u, normal: vec3f, arrival: Arrival, point: vec3f) -> vec3f {
     let here = surface(unit(normal), base.rgb * base.rgb, material.x, material.y);
     return lamplight(light, arrival, here, point);
 }
+
+// The pipeline knows. Were it to ask the uniform, lavapipe 22.3 would compile it for each light.
+fn has_slide(light: Light) -> bool {
+    return PROJECTS;
+}

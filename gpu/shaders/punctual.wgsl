@@ -44,7 +44,7 @@ fn projected(light: Light, point: vec3f, distance_m: f32) -> vec3f {
 // holds, so their sum is finite in a half float however it is rounded.
 fn lamplight(light: Light, arrival: Arrival, surface: Surface, point: vec3f) -> vec3f {
     var irradiance = light.colour * arrival.falloff;
-    if light.slide != 0u {
+    if has_slide(light) {
         irradiance *= projected(light, point, arrival.distance_m);
     }
     let radiance = reflectance(surface, arrival.to_light, unit(-point)) * irradiance;

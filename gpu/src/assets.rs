@@ -68,7 +68,8 @@ impl Assets {
             bakes: Cache::default(),
             deforms: Cache::default(),
             blank: Blank {
-                map: Arc::new(Texture { size: [1, 1], texels: vec![u32::MAX] }),
+                // With mip levels, as maps have: a driver may compile a shader again for one without.
+                map: Arc::new(Texture { size: [2, 2], texels: vec![u32::MAX; 5] }),
                 slides: Arc::new(Slides { size: [1, 1], texels: vec![u32::MAX] }),
                 rigging: Arc::default(),
                 bake: Arc::new(Bake::Bones(Vec::new())),

@@ -11,6 +11,7 @@ use wgpu::DynamicOffset;
 use crate::Error;
 use crate::assets::MeshBuffers;
 use crate::attachments::Attachments;
+use crate::context::Uniforms;
 use crate::interface::Binding;
 use crate::pipelines::{Pipelines, Variant};
 use crate::renderer::Preparation;
@@ -49,12 +50,9 @@ struct Instances {
 impl Draws {
     pub fn prepare(from: &mut Preparation, pipelines: &mut Pipelines) -> Result<Self, Error> {
         const LIGHTS: &str = "the size in bytes of the frame's lights";
-        let (&mut Preparation { context, attachments, frame, .. }, pass) =
-            (&mut *from, pipelines.pass);
-        pipelines.draw_into(pass.colours.iter().map(|&it| attachments.format(it)).collect());
-
-        let sights = sights(frame, pass);
-        let views: Vec<_> = sights.iter().map(|(sight, _)| sight.view).collect();
+        let &mut Preparation { context, attachments, frame, .. } = from;
+        let pass = pipelines.pass;
+        let views: Vec<_> = sights(frame, pass).iter().map(|(sight, _)| sight.view).collect();
         let views = context.uniforms("the size in bytes of the frame's views", &views)?;
         let lights_if = |geometry| -> Vec<Light> {
             let panes = frame.panes.iter().filter(|_| pass.geometry == geometry);
@@ -63,48 +61,8 @@ impl Draws {
         let each_light = context.uniforms(LIGHTS, &lights_if(Geometry::Lights))?;
         let all_lights = context.storage(LIGHTS, &lights_if(Geometry::Blended))?;
 
-        let whole = Area {
-            origin: [0; 2],
-            size: pass.outputs().next().map_or(frame.size, |it| frame.size_of(it)),
-        };
-        let (mut calls, mut first_light) = (Vec::new(), 0);
-        for (index, (sight, draws)) in sights.into_iter().enumerate() {
-            let viewport = if pass.geometry == Geometry::Screen { whole } else { sight.area };
-            let place =
-                Place { viewport, scissor: viewport, view: views.offset(index), light: None };
-            let mut add = |place: Place, variant, instances| {
-                if is_visible(place.viewport, whole)? && is_visible(place.scissor, whole)? {
-                    calls.push(Call {
-                        pipeline: pipelines.render(context, variant),
-                        place,
-                        instances,
-                    });
-                }
-                Ok(())
-            };
-            match pass.geometry {
-                Geometry::Panes | Geometry::Screen => add(place, Variant::default(), None)?,
-                Geometry::Lights => {
-                    let lamps = &frame.panes[index].lamps;
-                    for (number, lamp) in lamps.iter().enumerate() {
-                        let light = Some(each_light.offset(first_light + number));
-                        let place = Place { scissor: lamp.scissor, light, ..place };
-                        add(place, Variant::of_lamp(pass, number), None)?;
-                    }
-                    first_light += lamps.len();
-                }
-                _ => {
-                    for draw in draws.iter().filter(|it| it.triangles() > 0) {
-                        add(
-                            place,
-                            Variant::of_draw(pass, draw),
-                            Some(Instances::new(from, draw)?),
-                        )?;
-                    }
-                }
-            }
-        }
-
+        pipelines.draw_into(pass.colours.iter().map(|&it| attachments.format(it)).collect());
+        let calls = calls(from, pipelines, &views, &each_light)?;
         let (slides, slide_sampler) = from.assets.slides(context, frame.slides.as_ref())?;
         let group = pipelines.group_layout.bind(&context.device, |binding| match binding {
             Binding::Input(input) => attachments.resource(input),
@@ -194,6 +152,48 @@ impl Instances {
         }
         recorder.draw_indexed(0..self.indices, 0, self.objects.clone());
     }
+}
+
+/// The calls of a pass, but for those that can draw nothing.
+fn calls(
+    from: &mut Preparation,
+    pipelines: &mut Pipelines,
+    views: &Uniforms,
+    lights: &Uniforms,
+) -> Result<Vec<Call>, Error> {
+    let (context, frame, pass) = (from.context, from.frame, pipelines.pass);
+    let size = pass.outputs().next().map_or(frame.size, |it| frame.size_of(it));
+    let (whole, mut calls) = (Area { origin: [0; 2], size }, Vec::new());
+    let mut add = |place: Place, variant, instances| {
+        if is_visible(place.viewport, whole)? && is_visible(place.scissor, whole)? {
+            calls.push(Call { pipeline: pipelines.render(context, variant), place, instances });
+        }
+        Ok(())
+    };
+    let mut light_offsets = (0..).map(|index| lights.offset(index));
+    for (index, (sight, draws)) in sights(frame, pass).into_iter().enumerate() {
+        let viewport = if pass.geometry == Geometry::Screen { whole } else { sight.area };
+        let place = Place { viewport, scissor: viewport, view: views.offset(index), light: None };
+        let is_lit = matches!(pass.geometry, Geometry::Lights | Geometry::Blended);
+        let lamps = if is_lit { &*frame.panes[index].lamps } else { &[] };
+        match pass.geometry {
+            Geometry::Panes | Geometry::Screen => add(place, Variant::default(), None)?,
+            Geometry::Lights => {
+                for (number, lamp) in lamps.iter().enumerate() {
+                    let place =
+                        Place { scissor: lamp.scissor, light: light_offsets.next(), ..place };
+                    add(place, Variant::of_lamp(pass, lamp, number), None)?;
+                }
+            }
+            _ => {
+                for draw in draws.iter().filter(|it| it.triangles() > 0) {
+                    let instances = Instances::new(from, draw)?;
+                    add(place, Variant::of_draw(pass, draw, lamps), Some(instances))?;
+                }
+            }
+        }
+    }
+    Ok(calls)
 }
 
 /// Each place that `pass` looks from, with the meshes that it draws there.

@@ -8,10 +8,10 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use twinpass_frame::passes::{Blend, Depth, Geometry, Pass};
-use twinpass_frame::{Deform, Draw};
+use twinpass_frame::{Deform, Draw, Lamp};
 
 use crate::context::Context;
-use crate::interface::{ATTRIBUTES, CORNER, DEFORM, Group, Layout, POSITION};
+use crate::interface::{ATTRIBUTES, CORNER, DEFORM, Group, Layout, POSITION, PROJECTS};
 use crate::{Error, Shaders, texture_format};
 
 /// What a draw asks of its pipeline. The default suits a full-screen pass.
@@ -22,26 +22,36 @@ pub(crate) struct Variant {
     mirrored: bool,
     /// A [`Deform::number`].
     deform: u32,
+    /// Whether any of its lights has a slide.
+    projects: bool,
     /// The one target that it writes, if not all.
     only_target: Option<usize>,
 }
 
 impl Variant {
-    pub fn of_draw(pass: &Pass, Draw { material, mirrored, deform, .. }: &Draw) -> Self {
+    /// For a draw that is shaded by these `lamps`.
+    pub fn of_draw(pass: &Pass, draw: &Draw, lamps: &[Lamp]) -> Self {
+        let Draw { material, mirrored, deform, .. } = draw;
         let has_sides = pass.geometry != Geometry::Casters;
         Self {
             masked: material.alpha_cutoff.is_some(),
             one_sided: has_sides && !material.double_sided,
             mirrored: has_sides && *mirrored,
             deform: deform.number(),
+            projects: lamps.iter().any(has_slide),
             only_target: None,
         }
     }
 
     /// For the lamp with this number in its pane.
-    pub fn of_lamp(pass: &Pass, number: usize) -> Self {
-        Self { only_target: Some(number % pass.colours.len()), ..Self::default() }
+    pub fn of_lamp(pass: &Pass, lamp: &Lamp, number: usize) -> Self {
+        let only_target = Some(number % pass.colours.len());
+        Self { projects: has_slide(lamp), only_target, ..Self::default() }
     }
+}
+
+fn has_slide(lamp: &Lamp) -> bool {
+    lamp.light.slide != 0
 }
 
 pub(crate) struct Pipelines {
@@ -140,7 +150,7 @@ impl Pipelines {
             _ if fragment.is_none() => &[POSITION],
             _ => &[POSITION, ATTRIBUTES],
         };
-        let constants = &[(DEFORM, variant.deform.into())];
+        let constants = &[(DEFORM, variant.deform.into()), (PROJECTS, variant.projects.into())];
         let targets = self.targets(variant);
         let descriptor = wgpu::RenderPipelineDescriptor {
             label: Some(self.pass.name),

@@ -10,6 +10,9 @@ use super::{ATTRIBUTES, Binding, CORNER, Kind, POSITION, bindings, is_uint};
 /// The override that holds a [`Deform::number`], so that a pipeline pays for one kind alone.
 pub(crate) const DEFORM: &str = "DEFORM";
 
+/// The override that is false if no light of a draw projects a slide, so that it pays for none.
+pub(crate) const PROJECTS: &str = "PROJECTS";
+
 /// How many invocations a compute pass's workgroup has.
 pub(crate) const WORKGROUP: u32 = 64;
 
@@ -21,6 +24,7 @@ pub(crate) fn prelude(pass: &Pass) -> String {
     lines.extend(constants::all().map(|(name, value)| format!("const {name}: f32 = {value:?};")));
     lines.extend(integers().map(|(name, value)| format!("const {name}: u32 = {value};")));
     lines.push(format!("override {DEFORM}: u32 = {};", Deform::default().number()));
+    lines.push(format!("override {PROJECTS}: bool = false;"));
     lines.extend(LAYOUTS.iter().map(|layout| {
         structure(layout.name, layout.fields.iter().map(|(name, ty, _)| format!("{name}: {ty}")))
     }));
