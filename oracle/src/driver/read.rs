@@ -44,7 +44,9 @@ impl Driver {
     ) -> Result<Picture, Error> {
         let bytes = format.bytes();
         let stride = (width * bytes as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let rows = (BAND_BYTES / stride).min(height);
+        // Depth can only be copied whole, and the largest just fits.
+        let rows =
+            if format == Format::Depth32Float { height } else { (BAND_BYTES / stride).min(height) };
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("read-back"),
             size: u64::from(stride * rows),
