@@ -134,7 +134,7 @@ impl<'a> Bulb<'a> {
             (-way, [falloff(-slack), falloff(slack)], slack)
         };
         let ([least, most], facing) = (falloffs, patch.normal.dot(to_light));
-        if most < self.cutoff || facing < -slack {
+        if most <= self.cutoff || facing < -slack {
             return None;
         }
         let least = if least < 2.0 * self.cutoff { (least - self.cutoff).max(0.0) } else { least };

@@ -1,9 +1,11 @@
-//! `light-sum` against a closed form, and against captures that it must reject.
+//! `light-sum` against a closed form and against captures that it must reject; and the forward
+//! pass against the passes that it checks.
 
 use std::f64::consts::PI;
+use std::sync::Arc;
 
-use twinpass_frame::passes::Formats;
-use twinpass_frame::{Format, Frame};
+use twinpass_frame::passes::{BLENDED, Formats, HDR};
+use twinpass_frame::{Format, Frame, Material};
 use twinpass_maths::lanes::Simd;
 use twinpass_passes::Reference;
 use twinpass_raster::Rules;
@@ -16,17 +18,20 @@ fn demo(name: &str) -> Scene {
     (twinpass_demos::DEMOS.iter().find(|demo| demo.name == name).unwrap().build)()
 }
 
+fn drawn(frame: &Frame, formats: Formats) -> Capture {
+    let mut reference = Reference::new(Simd::best(), Rules::default(), formats);
+    reference.render(frame);
+    frame.attachments().map(|it| (it, reference.image(it).into())).collect()
+}
+
 /// The worst error in any view of `scene`, as the reference draws it after `edit`.
 fn worst(scene: &Scene, size: [u32; 2], edit: impl Fn(&mut Frame)) -> f64 {
     let planner = Planner::new(scene);
-    let mut reference = Reference::new(Simd::best(), Rules::default(), Formats::Listed);
     let of_view = |cameras| {
         let shot = Shot { moment: Moment { tick: 100, clip: None }, ..Shot::new(cameras, size) };
         let mut frame = planner.frame(&shot);
         edit(&mut frame);
-        reference.render(&frame);
-        let capture = frame.attachments().map(|it| (it, reference.image(it).into())).collect();
-        errors(&planner, &shot, &capture).unwrap()
+        errors(&planner, &shot, &drawn(&frame, Formats::Listed)).unwrap()
     };
     scene.views().flat_map(of_view).map(|(_, error)| error).fold(0.0, f64::max)
 }
@@ -62,7 +67,7 @@ fn a_mistake_in_any_part_of_a_lamp_is_found() {
         ("dimmer", |it| it.colour[1] *= 0.94),
         ("no window", |it| it.inverse_range_m2 = 0.0),
         ("harder cone", |it| it.cone_scale *= 1.2),
-        ("no threshold", |it| it.cutoff = 0.0),
+        ("no threshold", |it| (it.cutoff, it.reach_m2) = (0.0, f32::MAX)),
         ("another slide", |it| it.slide = it.slide.min(1)),
         ("slid slide", |it| it.slide_centre[1] += 0.03),
     ];
@@ -74,4 +79,36 @@ fn a_mistake_in_any_part_of_a_lamp_is_found() {
         });
         assert!(error > TOLERANCE, "{name}: {error}");
     }
+}
+
+#[test]
+fn blinding_lights_share_the_most_that_a_pixel_holds() {
+    let mut scene = demo("lit-wall");
+    scene.lights.iter_mut().for_each(|light| light.intensity = 1e12);
+    assert!(worst(&scene, [32, 18], |_| {}) < TOLERANCE);
+}
+
+/// With numbers that the G-buffer holds exactly, the two paths differ only by half floats.
+#[test]
+fn a_blended_surface_is_its_coverage_times_the_opaque_one() {
+    let mut scene = demo("lamp-room");
+    scene.objects.truncate(2);
+    let mut draw = |blended| {
+        let base_colour = [0.16, 0.36, 0.64, 0.25];
+        let material = Material { base_colour, metal: 0.2, roughness: 0.6, ..Material::default() };
+        let material = Arc::new(Material { blended, emission: [0.125; 3], ..material });
+        scene.objects.iter_mut().for_each(|object| object.material = material.clone());
+        drawn(&scene.frame(&scene.cameras[0], [96, 54]), Formats::WithoutRg11b10)
+    };
+    let (opaque, blended) = (draw(false), draw(true));
+    let mut compared = 0;
+    for (layer, lit) in blended[BLENDED].texels().zip(opaque[HDR].texels()) {
+        // Where the wall runs on behind the floor, there are two layers.
+        if layer.values().last() == Some(0.25) {
+            let mut ratios = layer.values().zip(lit.values()).map(|(a, b)| a / b);
+            assert!(ratios.all(|ratio| (ratio / 0.25 - 1.0).abs() < 0.005), "{layer}, {lit}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 2000, "{compared}");
 }
