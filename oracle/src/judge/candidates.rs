@@ -1,8 +1,10 @@
 //! Finds the triangles that may be seen at each texel in question.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use rayon::prelude::*;
+use twinpass_maths::lanes::each;
 use twinpass_raster::{Rect, Rules, Winding};
 
 use super::span::Span;
@@ -83,13 +85,14 @@ impl Search<'_> {
         draw.instances.clone().into_par_iter().flat_map(move |instance| {
             let four = |first: u32| {
                 let vertices = [0, 1, 2, 3].map(|lane| (4 * first + lane).min(vertices - 1));
-                draw.program.positions(instance, vertices).map(|clip| window.corner(clip))
+                let positions = draw.program.positions(instance, vertices);
+                each::<_, 4>(|lane| window.corner(positions[lane]))
             };
             let fours = (0..vertices.div_ceil(4)).into_par_iter().with_min_len(BATCH / 4);
             let corners: Vec<_> = fours.map(four).collect();
             let triangles = draw.indices.as_chunks().0.par_iter().enumerate().with_min_len(BATCH);
             triangles.fold(Vec::new, move |mut found, (number, indices): (_, &[u32; 3])| {
-                let corners = indices.map(|index| &corners.as_flattened()[index as usize]);
+                let corners = each(|corner| &corners.as_flattened()[indices[corner] as usize]);
                 if let Some(triangle) = Triangle::new(&window, corners) {
                     self.scan(&triangle, [instance, number as u32], &mut found);
                 }
@@ -103,10 +106,10 @@ impl Search<'_> {
         for winding in [Winding::CounterClockwise, Winding::Clockwise] {
             let facing = state.facing(winding).filter(|_| triangle.may_run(winding));
             let Some(front_facing) = facing else { continue };
-            let ceiling = triangle.ceiling();
+            let ceiling = LazyCell::new(|| triangle.ceiling());
             for (row, columns) in triangle.rows(state.scissor.within(self.floors.size)) {
                 for (column, floor) in self.floors.row(row, columns) {
-                    if ceiling < floor {
+                    if floor == f64::INFINITY || *ceiling < floor {
                         continue;
                     }
                     let pixel = [column, row];

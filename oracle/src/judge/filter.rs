@@ -1,8 +1,9 @@
 //! Everything that a driver's texture unit may return for an uncertain coordinate.
 
 use std::f64::consts::SQRT_2;
+use std::sync::LazyLock;
 
-use twinpass_maths::format::Encoding;
+use twinpass_maths::format::{Encoding, Format};
 use twinpass_maths::lanes::{Bits, each};
 use twinpass_maths::sampling::{Filter, Sampler, Wrap};
 use twinpass_raster::{Texture, convert};
@@ -122,24 +123,27 @@ impl Taps<'_> {
             );
             return self.saw([if is_normalised { Span::new(0.0, 1.0) } else { Span::ANY }; 4]);
         }
-        let points = corners(y).flat_map(|y| corners(x).map(move |x| (x, y)));
+        let [columns, rows] = [x, y].map(|it| it.low.floor() as i64..=it.high.ceil() as i64);
+        let width = columns.clone().count();
+        let mut footprint = Vec::with_capacity(width * rows.clone().count());
+        for row in rows.clone() {
+            footprint.extend(columns.clone().map(|column| self.texel([column, row], level)));
+        }
+        let [x, y] =
+            [(x, &columns), (y, &rows)].map(|(it, all)| it - Span::point(*all.start() as f64));
         let bilinear = |(x, y): (f64, f64)| {
-            let [upper, lower] = [y.floor(), y.ceil()].map(|row| {
-                blend(
-                    self.texel([x.floor(), row], level),
-                    self.texel([x.ceil(), row], level),
-                    x - x.floor(),
-                )
-            });
-            blend(upper, lower, y - y.floor())
+            let across = |row: usize| between(x, |column| footprint[row * width + column]);
+            let blended = between(y, across);
+            each(|part| Span::point(blended[part]))
         };
+        let points = corners(y).flat_map(|y| corners(x).map(move |x| (x, y)));
         points.map(bilinear).reduce(hull).expect("a span has ends")
     }
 
-    fn texel(&mut self, place: [f64; 2], level: u32) -> Colour {
+    fn texel(&mut self, place: [i64; 2], level: u32) -> [f64; 4] {
         let size = self.texture.level_size(level);
-        let place = [0, 1].map(|axis| {
-            let (index, size) = (place[axis] as i64, i64::from(size[axis]));
+        let place = each(|axis| {
+            let (index, size) = (place[axis], i64::from(size[axis]));
             let wrapped = match self.wrap[axis] {
                 Wrap::Repeat => index.rem_euclid(size),
                 Wrap::Mirror => {
@@ -149,12 +153,40 @@ impl Taps<'_> {
             };
             wrapped as u32
         });
-        let words = self.texture.texel(place, self.layer, level).map(Bits);
-        self.saw(convert::decode::<f32>(self.texture.format(), words).to_array().map(Span::point))
+        let texel = decode(self.texture.format(), self.texture.texel(place, self.layer, level));
+        self.saw(each(|part| Span::point(texel[part])));
+        texel
     }
 
+    #[inline]
     fn saw(&mut self, colour: Colour) -> Colour {
         self.seen = Some(self.seen.map_or(colour, |seen| hull(seen, colour)));
         colour
+    }
+}
+
+/// The blend of the values at the whole numbers on each side of `place`, which isn't negative.
+#[inline(always)]
+fn between(place: f64, value: impl Fn(usize) -> [f64; 4]) -> [f64; 4] {
+    let whole = place as u32;
+    let (before, weight) = (value(whole as usize), place - f64::from(whole));
+    if weight == 0.0 {
+        return before;
+    }
+    let after = value(whole as usize + 1);
+    each(|part| before[part] * (1.0 - weight) + after[part] * weight)
+}
+
+/// A texel's value. The formats of every material are looked up.
+fn decode(format: Format, words: [u32; 4]) -> [f64; 4] {
+    static BYTES: LazyLock<[[f64; 256]; 2]> = LazyLock::new(|| {
+        let value = |encoding, byte| convert::decode_channel::<f32>(encoding, Bits(byte)).into();
+        [Encoding::Unorm8, Encoding::Srgb8].map(|it| each(|byte| value(it, byte as u32)))
+    });
+    let ([linear, srgb], [r, g, b, a]) = (&*BYTES, words[0].to_le_bytes().map(usize::from));
+    match format {
+        Format::Rgba8Unorm => [linear[r], linear[g], linear[b], linear[a]],
+        Format::Rgba8UnormSrgb => [srgb[r], srgb[g], srgb[b], linear[a]],
+        _ => convert::decode::<f32>(format, words.map(Bits)).to_array().map(f64::from),
     }
 }

@@ -5,8 +5,8 @@ use std::ops::BitOr;
 use twinpass_maths::format::Format;
 
 use super::span::{Colour, Span};
-use super::{Case, Rule, Verdict};
-use crate::picture::Texel;
+use super::{Case, Pair, Rule, Verdict};
+use crate::picture::{Picture, Texel};
 
 pub(super) struct Hearing<'a> {
     pub case: &'a Case<'a>,
@@ -41,6 +41,13 @@ impl<'a> Hearing<'a> {
 
     pub fn disputes(&self, attachment: usize) -> bool {
         self.disputed >> attachment & 1 != 0
+    }
+
+    /// The reference's depth and the driver's, if the first attachment alone is in dispute.
+    pub fn depths_alone(&self) -> Option<[f64; 2]> {
+        let Pair { expected, actual } = self.case.pairs[0];
+        let depth = |picture: &Picture| f32::from_bits(picture.words[self.index]).into();
+        (self.disputed == 1).then(|| [depth(expected), depth(actual)])
     }
 
     /// How an account fares in which this attachment holds one of `values`.

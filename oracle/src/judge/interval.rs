@@ -19,7 +19,7 @@ pub(super) struct Maybe(pub [[bool; 2]; 4]);
 
 impl Interval {
     fn map(self, operation: impl Fn(Span) -> Span) -> Self {
-        Self(self.0.map(operation))
+        Self(each(|lane| operation(self.0[lane])))
     }
 
     fn zip(self, other: Self, operation: impl Fn(Span, Span) -> Span) -> Self {
@@ -40,28 +40,36 @@ impl Interval {
 }
 
 /// A result as an `f32` may hold it: flushed to zero if tiny, and anything once it overflows.
-fn representable(span: Span) -> Span {
+#[inline(always)]
+fn representable(Span { low, high }: Span) -> Span {
     let (least, most) = (f64::from(f32::MIN_POSITIVE), f64::from(f32::MAX));
-    match span.abs() {
-        size if size.high > most => Span::ANY,
-        size if size.low < least => span.hull(Span::point(0)),
-        _ => span,
+    if low < -most || most < high {
+        return Span::ANY;
+    }
+    Span {
+        low: if (0.0..least).contains(&low) { 0.0 } else { low },
+        high: if (0.0..least).contains(&-high) { 0.0 } else { high },
     }
 }
 
 /// A driver may regroup a sum, so its error is in proportion to its terms, not to its result.
+#[inline(always)]
 pub(super) fn sum(a: Span, b: Span) -> Span {
     (a + b).widened((a.magnitude() + b.magnitude()) * ULP)
 }
 
 macro_rules! operators {
-    ($($operator:ident $method:ident $bound:expr;)*) => {$(
+    ($($operator:ident $method:ident |$a:ident, $b:ident| $bound:expr;)*) => {$(
         impl $operator for Interval {
             type Output = Self;
             #[inline(never)]
             fn $method(self, other: Self) -> Self {
-                let bound: fn(Span, Span) -> Span = $bound;
-                self.zip(other, |a, b| representable(bound(a, b)))
+                let mut result = self;
+                for (lane, &$b) in result.0.iter_mut().zip(&other.0) {
+                    let $a = *lane;
+                    *lane = representable($bound);
+                }
+                result
             }
         }
         impl $operator<f32> for Interval {
@@ -74,7 +82,7 @@ macro_rules! operators {
 }
 
 operators! {
-    Add add sum;
+    Add add |a, b| sum(a, b);
     Sub sub |a, b| sum(a, -b);
     Mul mul |a, b| (a * b).rounded(1.0);
     Div div |a, b| (a / b).rounded(2.5);
@@ -90,6 +98,7 @@ impl Neg for Interval {
 impl Real for Interval {
     type Mask = Maybe;
 
+    #[inline]
     fn splat(value: f32) -> Self {
         Self([Span::point(value); 4])
     }

@@ -21,8 +21,9 @@ impl Lane for Interval {
 
     const IS_EXACT: bool = false;
 
+    #[inline]
     fn from_stored(value: Quad) -> Self {
-        Self(value.0.map(Span::point))
+        Self(each(|lane| Span::point(value.0[lane])))
     }
 
     fn uint(value: Quad<Bits>) -> Self {

@@ -9,6 +9,9 @@ use super::triangle::Coverage;
 
 /// Hears each surface that could be in front, and the background if that could show.
 pub(super) fn hear(hearing: &mut Hearing, candidates: &mut [Candidate]) {
+    if hearing.depths_alone().is_some_and(|depths| is_one_surface(depths, candidates)) {
+        return hearing.hear(Misses::default());
+    }
     candidates.sort_by(|a, b| b.depth.high.total_cmp(&a.depth.high));
     // Nothing behind a surface that is certainly drawn can be seen.
     let mut hidden_below = f64::NEG_INFINITY;
@@ -37,6 +40,15 @@ pub(super) fn hear(hearing: &mut Hearing, candidates: &mut [Candidate]) {
     if hidden_below == f64::NEG_INFINITY {
         hearing.hear_zeros();
     }
+}
+
+/// Whether both depths are those of one candidate, and no other comes between them. The reference
+/// then shows that it may be drawn and may be in front, so no cut-off need be looked at.
+fn is_one_surface([expected, actual]: [f64; 2], candidates: &[Candidate]) -> bool {
+    let between = Span::point(expected).hull(Span::point(actual));
+    let depths = candidates.iter().map(|it| it.depth.rounded(1.0));
+    let mut near = depths.filter(|it| it.low <= between.high && between.low <= it.high);
+    expected > 0.0 && near.next().is_some_and(|it| it.hull(between) == it) && near.next().is_none()
 }
 
 /// Adds the depth of each way that `candidate` may be drawn, with how its colours fare, and says

@@ -83,6 +83,7 @@ pub(super) fn steepness(corners: [[Span; 2]; 3]) -> f64 {
 }
 
 /// Twice the signed area, which is positive if the corners run clockwise.
+#[inline(always)]
 pub(super) fn area([a, b, c]: [[Span; 2]; 3]) -> Span {
     (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 }

@@ -69,10 +69,11 @@ impl Stage<'_> {
         for (index, varying) in varyings.iter_mut().enumerate() {
             let [a, b, c, _] = varying.0;
             let is_flat = index >= interface.perspective;
-            *varying = Interval(weights.map(|it| if is_flat { a } else { it.varying([a, b, c]) }));
+            *varying =
+                Interval(each(|lane| if is_flat { a } else { weights[lane].varying([a, b, c]) }));
         }
         let depth = Interval(weights.map(|it| triangle.depth(&it)));
-        let inverse_w = Interval(weights.map(|it| Span::point(1) / triangle.w(&it)));
+        let inverse_w = Interval(weights.map(|it| triangle.w(&it).recip()));
         self.run(twin, pixel, [depth, inverse_w], candidate.front_facing, &varyings)
     }
 

@@ -12,12 +12,15 @@ use twinpass_raster::{Planes, Rect, Winding};
 
 use super::polygon::{Polygon, Thinness, area, extent, steepness};
 use super::span::{Span, ULP};
-use super::window::{Corner, Place, WINDOW_ULPS, Window, centre, centres_in, distances};
+use super::window::{Corner, WINDOW_ULPS, Window, centre, centres_in, distances};
 
 /// The roundings in a corner that three planes have clipped in turn.
 const CLIP_ULPS: f64 = 9.0;
 /// A clipped polygon is only where its corners most likely are, so the search goes this far beyond.
 const CLIPPED_MARGIN: f64 = 1.0;
+
+/// The ends of the side opposite each corner.
+const OPPOSITE: [(usize, usize); 3] = [(1, 2), (2, 0), (0, 1)];
 
 pub(super) struct Triangle {
     clip: [Vec4<Span>; 3],
@@ -56,22 +59,24 @@ pub(super) struct Weights {
 impl Triangle {
     /// `None` if it is certainly out of view, or falls between the centres of pixels.
     #[inline]
-    pub fn new(window: &Window, corners @ [a, b, c]: [&Corner; 3]) -> Option<Self> {
+    pub fn new(window: &Window, [a, b, c]: [&Corner; 3]) -> Option<Self> {
         if a.beyond & b.beyond & c.beyond != 0 {
             return None;
         }
+        let clip = || [a.clip, b.clip, c.clip];
         let (Some(a), Some(b), Some(c)) = (&a.place, &b.place, &c.place) else {
-            return Self::clipped(window, corners.map(|it| it.clip));
+            return Self::clipped(window, clip());
         };
         let bounds = Rect {
             start: each(|axis| a.first[axis].min(b.first[axis]).min(c.first[axis])),
             end: each(|axis| a.end[axis].max(b.end[axis]).max(c.end[axis])),
         };
         (0..2).all(|axis| bounds.start[axis] < bounds.end[axis]).then(|| {
-            let all = |position: fn(&Place) -> [Span; 2]| [a, b, c].map(position);
-            let shape =
-                Shape::Whole { unsnapped: all(|it| it.unsnapped), snapped: all(|it| it.snapped) };
-            Self { clip: corners.map(|it| it.clip), window: *window, bounds, shape }
+            let shape = Shape::Whole {
+                unsnapped: [a.unsnapped, b.unsnapped, c.unsnapped],
+                snapped: [a.snapped, b.snapped, c.snapped],
+            };
+            Self { clip: clip(), window: *window, bounds, shape }
         })
     }
 
@@ -102,7 +107,7 @@ impl Triangle {
     /// Whether it may run this way round.
     pub fn may_run(&self, winding: Winding) -> bool {
         match &self.shape {
-            Shape::Whole { snapped, .. } => (area(*snapped) * sign(winding)).high > 0.0,
+            Shape::Whole { snapped, .. } => facing(area(*snapped), winding).high > 0.0,
             Shape::Clipped(_) => true,
         }
     }
@@ -111,7 +116,7 @@ impl Triangle {
     pub fn ceiling(&self) -> f64 {
         let Shape::Whole { unsnapped, snapped } = self.shape else { return 1.0 };
         let Window { planes, step, rounding, .. } = self.window;
-        let [a, b, c] = self.clip.map(|it| self.window.depth(it.z, it.w));
+        let [a, b, c] = each(|corner| self.window.depth(self.clip[corner].z, self.clip[corner].w));
         let depths = a.hull(b).hull(c).rounded(4.0 * WINDOW_ULPS);
         // A covered centre may lie outside the triangle that the planes come from.
         let steepness = steepness(if planes == Planes::Snapped { snapped } else { unsnapped });
@@ -122,18 +127,16 @@ impl Triangle {
     pub fn coverage(&self, pixel: [u32; 2], winding: Winding) -> Coverage {
         let Window { step, rounding, .. } = self.window;
         let edges = match &self.shape {
-            Shape::Whole { snapped, .. } => edge_functions(
-                snapped.map(|it| each(|axis| it[axis] - Span::point(centre(pixel)[axis]))),
-            ),
+            Shape::Whole { snapped, .. } => edge_functions(offsets(snapped, pixel)),
             Shape::Clipped(_) => self.homogeneous_edges(pixel, step / 2.0 + rounding).0,
         };
-        let edges = edges.map(|edge| edge * sign(winding));
+        let edges: [Span; 3] = each(|edge| facing(edges[edge], winding));
         if edges.iter().any(|edge| edge.high < 0.0) {
             return Coverage::No;
         }
         let is_sure = match &self.shape {
             // lavapipe may also cull by the area before snapping.
-            Shape::Whole { unsnapped, .. } => (area(*unsnapped) * sign(winding)).low > 0.0,
+            Shape::Whole { unsnapped, .. } => facing(area(*unsnapped), winding).low > 0.0,
             Shape::Clipped(polygon) => {
                 // How far inside the near and the far plane the point is, times a positive number.
                 let [far, near] = [4, 5].map(|plane| {
@@ -173,8 +176,11 @@ impl Triangle {
                 (rounding + drift + moved * (1.0 + growth), 0.0)
             }
         };
-        let (edges, total, slopes) = self.homogeneous_edges(pixel, shift);
-        let weights = edges.map(|edge| (edge / total).rounded(w_ulps));
+        let (mut weights, total, slopes) = self.homogeneous_edges(pixel, shift);
+        let share = total.recip();
+        for weight in &mut weights {
+            *weight = (*weight * share).rounded(w_ulps);
+        }
         let is_sliver = is_inside && is_whole && weights.contains(&Span::ANY);
         let per_slope = rounding / total.middle().abs();
         Weights {
@@ -188,12 +194,12 @@ impl Triangle {
 
     /// The depth at a point.
     pub fn depth(&self, weights: &Weights) -> Span {
-        self.window.depth(weights.interpolate(self.clip.map(|it| it.z)), self.w(weights))
+        self.window.depth(weights.interpolate(each(|corner| self.clip[corner].z)), self.w(weights))
     }
 
     /// The clip-space `w` at a point.
     pub fn w(&self, weights: &Weights) -> Span {
-        weights.interpolate(self.clip.map(|it| it.w))
+        weights.interpolate(each(|corner| self.clip[corner].w))
     }
 
     /// How far it may reach to each side, at this height.
@@ -205,7 +211,7 @@ impl Triangle {
             Shape::Whole { snapped, .. } => {
                 let radii = snapped.as_flattened().iter().map(|it| it.radius());
                 let margin = radii.fold(self.window.rounding, f64::max);
-                within(&snapped.map(|it| it.map(Span::middle)), margin)
+                within(&each::<_, 3>(|corner| each(|axis| snapped[corner][axis].middle())), margin)
             }
             Shape::Clipped(polygon) => within(&polygon.corners, CLIPPED_MARGIN),
         }
@@ -213,67 +219,80 @@ impl Triangle {
 
     /// The edge functions anywhere within `shift` of a pixel's centre; their sum, which is in
     /// proportion to `1/w`; and how fast that changes, and then the fastest of the three.
+    #[inline(always)]
     fn homogeneous_edges(&self, pixel: [u32; 2], shift: f64) -> ([Span; 3], Span, [f64; 2]) {
-        let (centre, w) = (centre(pixel), self.clip.map(|it| it.w.middle()));
-        let offsets: [[Span; 2]; 3] = each(|corner| {
-            each(|axis| match &self.shape {
-                Shape::Whole { unsnapped, snapped } => {
-                    let at =
-                        if self.window.planes == Planes::Snapped { snapped } else { unsnapped };
-                    (at[corner][axis] - Span::point(centre[axis])) * w[corner]
-                }
-                Shape::Clipped(_) => {
-                    let (vertex, (scale, offset)) = (self.clip[corner], self.window.mapping(axis));
-                    vertex.to_array()[axis] * scale + vertex.w * (offset - centre[axis])
-                }
-            })
-        });
-        let gradients: [[f64; 2]; 3] = each(|edge| {
-            let (from, to) = ((edge + 1) % 3, (edge + 2) % 3);
-            each(|axis| offsets[from][axis].middle() * w[to] - offsets[to][axis].middle() * w[from])
-        });
-        let slope: f64 =
-            (0..2).map(|axis| gradients.iter().map(|it| it[axis]).sum::<f64>().abs()).sum();
-        let (edges, slopes) = (edge_functions(offsets), gradients.map(|[x, y]| x.abs() + y.abs()));
-        let edges = each(|edge| edges[edge].widened(slopes[edge] * shift));
-        (
-            edges,
-            area(offsets).widened(slope * shift),
-            [slope, slopes.into_iter().fold(0.0, f64::max)],
-        )
+        let w: [f64; 3] = each(|corner| self.clip[corner].w.middle());
+        let offsets = match &self.shape {
+            Shape::Whole { unsnapped, snapped } => {
+                let at = if self.window.planes == Planes::Snapped { snapped } else { unsnapped };
+                let offsets = offsets(at, pixel);
+                corners(|corner, axis| offsets[corner][axis] * w[corner])
+            }
+            Shape::Clipped(_) => corners(|corner, axis| {
+                let (vertex, (scale, offset)) = (self.clip[corner], self.window.mapping(axis));
+                vertex.to_array()[axis] * scale + vertex.w * (offset - centre(pixel)[axis])
+            }),
+        };
+        let (mut edges, mut total_gradient, mut steepest) =
+            (edge_functions(offsets), [0.0; 2], 0.0);
+        for (edge, (from, to)) in edges.iter_mut().zip(OPPOSITE) {
+            let [x, y] = each(|axis| {
+                offsets[from][axis].middle() * w[to] - offsets[to][axis].middle() * w[from]
+            });
+            *edge = edge.widened((x.abs() + y.abs()) * shift);
+            total_gradient = [total_gradient[0] + x, total_gradient[1] + y];
+            steepest = f64::max(steepest, x.abs() + y.abs());
+        }
+        let slope = total_gradient[0].abs() + total_gradient[1].abs();
+        (edges, area(offsets).widened(slope * shift), [slope, steepest])
     }
 }
 
 impl Weights {
     /// A varying with these values at the corners.
     pub fn varying(&self, corners: [Span; 3]) -> Span {
-        let largest = corners.into_iter().map(Span::magnitude).fold(0.0, f64::max);
+        let largest = corners[0].hull(corners[1]).hull(corners[2]).magnitude();
         self.interpolate(corners).widened(largest * self.summing_error)
     }
 
+    #[inline(always)]
     fn interpolate(&self, corners: [Span; 3]) -> Span {
         // As differences from one corner, so that a constant stays one however loose the weights.
-        let [first, second, third] = corners.map(Span::middle);
+        let (first, mut error) = (corners[0].middle(), 0.0);
         let value = Span::point(first)
-            + self.weights[1] * (second - first)
-            + self.weights[2] * (third - first);
-        let error = |(weight, corner): (&Span, Span)| {
-            weight.magnitude() * corner.rounded(WINDOW_ULPS).radius()
-        };
-        let error: f64 = self.weights.iter().zip(corners).map(error).sum();
+            + self.weights[1] * (corners[1].middle() - first)
+            + self.weights[2] * (corners[2].middle() - first);
+        for (weight, corner) in self.weights.iter().zip(corners) {
+            error += weight.magnitude() * corner.rounded(WINDOW_ULPS).radius();
+        }
         value.widened(error + self.relative_error * value.magnitude())
     }
 }
 
-/// The sign of the area of a triangle that runs this way round.
-fn sign(winding: Winding) -> f64 {
-    if winding == Winding::Clockwise { 1.0 } else { -1.0 }
+/// An area, signed so that it is positive if its corners run this way round.
+#[inline(always)]
+fn facing(area: Span, winding: Winding) -> Span {
+    if winding == Winding::Clockwise { area } else { -area }
+}
+
+/// Each corner's two coordinates.
+#[inline(always)]
+fn corners(make: impl Fn(usize, usize) -> Span) -> [[Span; 2]; 3] {
+    [[make(0, 0), make(0, 1)], [make(1, 0), make(1, 1)], [make(2, 0), make(2, 1)]]
+}
+
+/// From a pixel's centre to each corner.
+#[inline(always)]
+fn offsets(at: &[[Span; 2]; 3], pixel: [u32; 2]) -> [[Span; 2]; 3] {
+    corners(|corner, axis| at[corner][axis] - Span::point(centre(pixel)[axis]))
 }
 
 /// For corners given from a point: twice the area that it makes with the side opposite each.
+#[inline(always)]
 fn edge_functions(offsets: [[Span; 2]; 3]) -> [Span; 3] {
-    each(|corner| {
-        let (from, to) = (offsets[(corner + 1) % 3], offsets[(corner + 2) % 3]);
-        from[0] * to[1] - from[1] * to[0]
-    })
+    let mut edges = [Span::ANY; 3];
+    for (edge, (from, to)) in edges.iter_mut().zip(OPPOSITE) {
+        *edge = offsets[from][0] * offsets[to][1] - offsets[from][1] * offsets[to][0];
+    }
+    edges
 }

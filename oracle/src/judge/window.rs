@@ -55,10 +55,11 @@ impl Window {
     pub fn corner(&self, clip: Vec4<Span>) -> Corner {
         let distances = distances(clip);
         let place = distances.iter().all(|it| it.low >= 0.0).then(|| {
-            let unsnapped = self.pixels(clip).map(|it| it.widened(self.rounding));
+            let pixels = self.pixels(clip);
+            let unsnapped: [Span; 2] = each(|axis| pixels[axis].widened(self.rounding));
             let snap = |end: f64| (end / self.step).round_ties_even() * self.step;
-            let snapped = unsnapped.map(|it| it.map(snap));
-            let [columns, rows] = snapped.map(centres_in);
+            let snapped: [Span; 2] = each(|axis| unsnapped[axis].map(snap));
+            let (columns, rows) = (centres_in(snapped[0]), centres_in(snapped[1]));
             Place {
                 unsnapped,
                 snapped,
@@ -71,6 +72,7 @@ impl Window {
     }
 
     /// The column and the row of a point, before any rounding.
+    #[inline]
     pub fn pixels(&self, clip: Vec4<Span>) -> [Span; 2] {
         each(|axis| {
             let (scale, offset) = self.mapping(axis);
@@ -79,12 +81,14 @@ impl Window {
     }
 
     /// The depth of a point with this `z` and `w`.
+    #[inline]
     pub fn depth(&self, z: Span, w: Span) -> Span {
         let [least, greatest] = self.viewport.depth.map(f64::from);
         (z / w * (greatest - least) + Span::point(least)).clamped(least, greatest)
     }
 
     /// The scale and the offset from normalised coordinates to pixels.
+    #[inline]
     pub fn mapping(&self, axis: usize) -> (f64, f64) {
         let half = f64::from(self.viewport.size[axis]) / 2.0;
         (if axis == 0 { half } else { -half }, f64::from(self.viewport.origin[axis]) + half)
@@ -92,15 +96,18 @@ impl Window {
 }
 
 /// How far inside each plane of the view volume a point is.
+#[inline]
 pub(super) fn distances(Vec4 { x, y, z, w }: Vec4<Span>) -> [Span; 6] {
     [w - x, w + x, w - y, w + y, z, w - z]
 }
 
-pub(super) fn centre(pixel: [u32; 2]) -> [f64; 2] {
-    pixel.map(|whole| f64::from(whole) + 0.5)
+#[inline]
+pub(super) fn centre([x, y]: [u32; 2]) -> [f64; 2] {
+    [f64::from(x) + 0.5, f64::from(y) + 0.5]
 }
 
 /// The columns, or the rows, whose centres lie in `pixels`.
+#[inline]
 pub(super) fn centres_in(pixels: Span) -> std::ops::Range<u32> {
     let before = (pixels.low - 0.5) as u32;
     before.saturating_add((f64::from(before) + 0.5 < pixels.low).into())..(pixels.high + 0.5) as u32

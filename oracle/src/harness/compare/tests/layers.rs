@@ -28,7 +28,7 @@ fn one_missing_light_of_256_is_unexplained(#[case] light: usize, #[case] target:
 
 #[test]
 fn lights_may_differ_in_their_last_place() {
-    let frame = frame_at("lit-wall", [48, 27]);
+    let frame = frame_at("lamp-room", SIZE);
     let mut nudged = frame.clone();
     for lamp in &mut nudged.panes[0].lamps {
         lamp.light.colour = lamp.light.colour.map(|part| part.next_up().next_up());
@@ -71,6 +71,19 @@ fn two_layers_in_the_wrong_order_are_unexplained() {
     let overlap = changed([&frame, &swapped], BLENDED);
     assert!(overlap.len() > 3000);
     assert_eq!(blame(&frame, &capture(&swapped)), Some((BLENDED, overlap)));
+}
+
+/// Glass under seven lights, with eight last places too much red: under 1%. Only where a slide or
+/// an edge leaves that much doubt may it pass.
+#[test]
+fn lit_glass_is_held_to_its_colour() {
+    let frame = frame("lamp-room");
+    let mut actual = capture(&frame);
+    let glass = actual[BLENDED].words.chunks_exact_mut(2).filter(|texel| texel[1] != 0);
+    let brightened = glass.map(|texel| texel[0] += 8).count();
+    let (blamed, texels) = blame(&frame, &actual).unwrap();
+    assert!(blamed == BLENDED && brightened > 50);
+    assert!(texels.len() * 10 > brightened * 9, "{} of {brightened}", texels.len());
 }
 
 /// Each half float of `a`, moved halfway to that of `b`.

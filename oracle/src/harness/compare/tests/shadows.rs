@@ -37,11 +37,20 @@ fn a_caster_explains_nothing_in_another_cascade() {
     assert_eq!(blame(&frame, &actual), Some((SHADOW_MAP, vec![index])));
 }
 
-/// A thousand last places are about a ten-thousandth of a cascade's depth.
+#[test]
+fn one_texel_of_a_caster_off_by_a_hundred_thousandth_is_unexplained() {
+    let frame = atlas(-0.5);
+    let (mut actual, index) = (capture(&frame), 96 * 256 + 128);
+    actual[SHADOW_MAP].words[index] = 0.500_01f32.to_bits();
+    assert_eq!(blame(&frame, &actual), Some((SHADOW_MAP, vec![index])));
+}
+
+/// The ground is clipped from 400 m across, so its depth is far less certain. These many last
+/// places are about a thousandth of a cascade's depth.
 #[rstest]
 #[case(2, true)]
-#[case(1000, false)]
-#[case(-1000, false)]
+#[case(1 << 14, false)]
+#[case(-1 << 14, false)]
 fn one_texel_of_each_cascade_is_held_to_its_depth(#[case] ulps: i32, #[case] is_explained: bool) {
     let frame = frame("cubes-afar");
     let mut actual = capture(&frame);
@@ -68,4 +77,20 @@ fn a_wrong_share_on_a_shadows_edge_is_unexplained() {
     assert!(penumbra.len() > 100);
     penumbra.iter().for_each(|&index| shares[index] += 2);
     assert_eq!(blame(&frame, &actual), Some((SUNLIGHT, penumbra)));
+}
+
+#[test]
+fn a_masked_caster_has_holes_only_where_it_is_cut_away() {
+    let frame = frame("pole");
+    let with_cutoff = |cutoff: f32| {
+        let mut frame = frame.clone();
+        for draw in frame.panes[0].cascades.iter_mut().flat_map(|it| &mut it.draws) {
+            let material = Arc::make_mut(&mut draw.material);
+            material.alpha_cutoff = material.alpha_cutoff.map(|_| cutoff);
+        }
+        capture(&frame)
+    };
+    for (cutoff, what) in [(-1.0, "filled in"), (2.0, "cut away")] {
+        assert_eq!(blame(&frame, &with_cutoff(cutoff)).map(|it| it.0), Some(SHADOW_MAP), "{what}");
+    }
 }
