@@ -46,7 +46,7 @@ pub fn stage(characters: &[Arc<Character>]) -> Scene {
             (copy * characters.len() + character, &characters[character].reel.clips);
         let clip = (copy * (clips.len() / each).max(1) + character) % clips.len();
         let (column, row) = ((number % columns) as f64, (number / columns) as f64);
-        let stagger = if number / columns % 2 == 0 { -0.2 } else { 0.2 };
+        let stagger = if (number / columns).is_multiple_of(2) { -0.2 } else { 0.2 };
         let place = dvec3(
             column + stagger - (columns - 1) as f64 / 2.0,
             0.0,
@@ -68,7 +68,7 @@ pub fn stage(characters: &[Arc<Character>]) -> Scene {
         objects: vec![floor(half_m + spacing_m / 2.0)],
         crowds: crowds.collect(),
         cameras: VIEWS.map(|towards| camera(bounds, towards.normalize())).into(),
-        shadows: Some(Shadows::default()),
+        shadows: Some(Shadows::for_model(bounds)),
         ..Scene::default()
     }
 }

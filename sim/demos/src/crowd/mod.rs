@@ -59,7 +59,7 @@ pub fn scene() -> Scene {
         objects,
         crowds: crowds.collect(),
         cameras: vec![
-            Camera::looking_at(dvec3(1.0, 6.4, 31.0), dvec3(-0.5, 1.6, 0.0), 45.0),
+            Camera::looking_at(dvec3(1.0, 6.2, 32.4), dvec3(-0.5, 1.5, 0.0), 44.0),
             Camera::looking_at(dvec3(1.2, 1.8, 26.6), dvec3(-0.6, 1.55, 17.5), 36.0),
         ],
         daylight: DAYLIGHT,
@@ -69,6 +69,7 @@ pub fn scene() -> Scene {
             reach_m: 130.0,
             growth: 4.0,
             side: 1536,
+            sink_errors: 1.0,
             ..Shadows::default()
         }),
         ..Scene::default()
@@ -105,6 +106,7 @@ pub fn troupe() -> Scene {
             reach_m: 36.0,
             growth: 4.0,
             side: 512,
+            sink_errors: 1.0,
             ..Shadows::default()
         }),
         ..Scene::default()

@@ -16,7 +16,7 @@ use super::{Part, Posture, Rig, Shape};
 use crate::{Bounds, Detail};
 
 /// Covers a peak that lies between vertices, or between postures.
-const MARGIN: f64 = 1.25;
+pub(crate) const MARGIN: f64 = 1.25;
 /// The farthest that the level which casts shadows may stray, as a share of the shape's size.
 const MOST_LIGHT_ERROR: f64 = 0.03;
 /// The most triangles that a step of a search tries. Any tie is sound: a worse one is only longer.
@@ -24,7 +24,7 @@ const MOST_TRIED: usize = 64;
 
 /// A point of a level: three vertices of the full mesh, and its weight on each.
 #[derive(Clone, Copy)]
-struct Tie {
+pub(crate) struct Tie {
     corners: [u32; 3],
     weights: DVec3,
 }
@@ -138,7 +138,7 @@ impl<'a> Draft<'a> {
 
 impl Tie {
     /// Ties `vertex` to the nearest point of a triangle.
-    fn new(mesh: &Mesh, vertex: usize, corners: [u32; 3]) -> Self {
+    pub(crate) fn new(mesh: &Mesh, vertex: usize, corners: [u32; 3]) -> Self {
         let from = corners.map(|corner| position(mesh, corner as usize) - position(mesh, vertex));
         let normal = (from[1] - from[0]).cross(from[2] - from[0]);
         let edges = [(1, 2), (2, 0), (0, 1)];
@@ -155,7 +155,7 @@ impl Tie {
         shortest(mesh, vertex, on_edges).0
     }
 
-    fn length(&self, vertex: usize, position: impl Fn(usize) -> DVec3) -> f64 {
+    pub(crate) fn length(&self, vertex: usize, position: impl Fn(usize) -> DVec3) -> f64 {
         let [a, b, c] = self.corners.map(|corner| position(corner as usize));
         position(vertex).distance(a * self.weights.x + b * self.weights.y + c * self.weights.z)
     }

@@ -12,6 +12,7 @@ mod survey;
 
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use figure::{Figure, Pose, PosedPart, bone};
+pub(crate) use levels::{MARGIN, Tie};
 pub use rig::{Joint, Node, Part, Posture, Rig, Skeleton};
 pub use shape::{Shape, influence};
 

@@ -5,6 +5,7 @@
 
 mod reach;
 mod records;
+mod stray;
 mod truth;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use glam::DAffine3;
 use twinpass_frame::{Bake, Deform, Material};
 
 pub use self::records::{followed, pack_vertex, unpack_vertex, widened};
+pub use self::stray::posed_error;
 pub use self::truth::{Origin, Provenance, TrueVertex};
 use crate::{Bounds, Detail, Moment};
 

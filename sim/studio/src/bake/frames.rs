@@ -41,9 +41,24 @@ pub fn reel(rig: &Rig, options: &Options) -> Result<Reel, Defect> {
     Ok(Reel { clips: rig.clips.iter().map(baked).collect(), interpolated: options.interpolated })
 }
 
-/// The posture at one of [`Reel::times_s`].
-pub fn posture(rig: &Rig, (clip, time_s): (usize, f64)) -> Posture {
-    rig.posture([(&rig.clips[clip], time_s)])
+/// The postures of at most `count` frames, spread through all clips.
+pub fn sampled(rig: &Rig, reel: &Reel, count: usize) -> impl Iterator<Item = Posture> {
+    reel.times_s().step_by(reel.frames().div_ceil(count)).map(|frame| posture(rig, frame))
+}
+
+/// These vertices, morphed and skinned.
+pub fn points(rig: &Rig, posture: &Posture, origins: &[Origin]) -> impl Iterator<Item = Point> {
+    let skeletons: Vec<Vec<DAffine3>> = (rig.skeletons.iter())
+        .map(|it| it.joints.iter().map(|joint| posture.figure_from_mesh(joint)).collect())
+        .collect();
+    origins.iter().map(move |origin| {
+        let (part, vertex) = (&rig.parts[origin.part as usize], origin.vertex as usize);
+        let figure_from_part = match part.skeleton.zip(part.shape.rigging()) {
+            Some((it, rigging)) => blended(&skeletons[it], &rigging.influences[vertex]),
+            None => posture.figure_from_node[part.node],
+        };
+        Point::morphed(part, vertex, &posture.morph_weights[part.node]).moved(figure_from_part)
+    })
 }
 
 /// Whether a clip changes the weight of a morph target.
@@ -76,20 +91,12 @@ pub fn of_bones(rig: &Rig, reel: &Reel, pivots: &Pivots, kept: &[usize]) -> Resu
     bones.map(Bake::Bones)
 }
 
-/// These vertices, morphed and skinned, in every frame.
+/// The [`points`] of these vertices, in every frame.
 pub fn of_vertices(rig: &Rig, reel: &Reel, origins: &[Origin]) -> Result<Bake, Defect> {
     let vertices = records(rig, reel, origins.len(), |clip, posture, frame: &mut [[u32; 3]]| {
-        let skeletons: Vec<Vec<DAffine3>> = (rig.skeletons.iter())
-            .map(|it| it.joints.iter().map(|joint| posture.figure_from_mesh(joint)).collect())
-            .collect();
-        for (record, origin) in frame.iter_mut().zip(origins) {
-            let (part, vertex) = (&rig.parts[origin.part as usize], origin.vertex as usize);
-            let figure_from_part = match part.skeleton.zip(part.shape.rigging()) {
-                Some((it, rigging)) => blended(&skeletons[it], &rigging.influences[vertex]),
-                None => posture.figure_from_node[part.node],
-            };
-            let morphed = Point::morphed(part, vertex, &posture.morph_weights[part.node]);
-            let Point { position, normal, .. } = morphed.moved(figure_from_part);
+        for (record, Point { position, normal, .. }) in
+            frame.iter_mut().zip(points(rig, posture, origins))
+        {
             *record = pack_vertex([position, normal]);
             if !unpack_vertex(*record)[0].is_finite() {
                 return Err(Defect::BeyondHalves(clip.name.clone()));
@@ -121,6 +128,11 @@ pub fn vertex_losses(character: &Character, at_rest: &Mesh) -> impl Iterator<Ite
 /// Refuses coordinates that the passes can't work with.
 pub fn within_reach(numbers: &[f32]) -> Result<(), Defect> {
     numbers.iter().all(|it| it.abs() <= limits::REACH).then_some(()).ok_or(Defect::OutOfReach)
+}
+
+/// The posture at one of [`Reel::times_s`].
+fn posture(rig: &Rig, (clip, time_s): (usize, f64)) -> Posture {
+    rig.posture([(&rig.clips[clip], time_s)])
 }
 
 /// Every frame's records, each frame filled in by `fill`.

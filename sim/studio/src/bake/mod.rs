@@ -7,6 +7,7 @@
 mod atlas;
 mod error;
 mod frames;
+mod light;
 mod merge;
 mod paint;
 mod pivots;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use twinpass_frame::{Bake, Bone, Deform, Mesh, Rigging};
 use twinpass_scene::crowd::{Character, Provenance, Reel};
-use twinpass_scene::{Detail, Level, Simplified, simplify};
+use twinpass_scene::{Detail, Level, Simplified};
 
 pub use self::error::{BakeError, Defect};
 use self::merge::Merged;
@@ -28,10 +29,6 @@ use self::prune::Pruned;
 pub use self::subject::Subject;
 use crate::limits;
 
-/// The share of the triangles that the light level aims for.
-const LIGHT_SHARE: f32 = 0.1;
-/// A level that keeps more of them than this isn't worth a draw of its own.
-const MOST_LIGHT_SHARE: f32 = 0.8;
 const FRAMES_PER_SECOND: RangeInclusive<f64> = 0.1..=1000.0;
 const MOST_WEIGHTS: usize = 8;
 const VERTEX_BYTES: u64 = size_of::<[u32; 3]>() as u64;
@@ -185,7 +182,6 @@ struct Draft<'a> {
     /// Equal for subjects whose pivots are in the same places in every frame.
     fingerprint: u128,
     merged: Merged,
-    /// Simplified as it stands at rest, where all its parts are in one space.
     light: Option<Simplified>,
     warnings: Vec<String>,
 }
@@ -196,10 +192,7 @@ impl<'a> Draft<'a> {
         let reel = frames::reel(rig, options)?;
         let pivots = Pivots::new(rig)?;
         let merged = Merged::new(rig, &pivots, &mut warnings)?;
-        let light = Some(simplify(&merged.at_rest, LIGHT_SHARE)).filter(|light| {
-            let most = merged.mesh.indices.len() as f32 * MOST_LIGHT_SHARE;
-            (1.0..most).contains(&(light.mesh.indices.len() as f32))
-        });
+        let light = light::level(rig, &reel, &merged);
         if !rig.lights.is_empty() {
             warnings.push("its lights are left out, since a crowd carries none".into());
         }

@@ -125,8 +125,7 @@ fn loads(pivots: usize, meshes: &[&Merged]) -> Vec<Load> {
 /// For each sampled frame, how each pivot has moved from its rest.
 fn motions(pivots: &Pivots, rig: &Rig, reel: &Reel, rest: &[DAffine3]) -> Vec<Vec<DAffine3>> {
     let undone = Vec::from_iter(rest.iter().map(|&bone| inverse(bone).unwrap_or_default()));
-    let sampled = reel.times_s().step_by(reel.frames().div_ceil(SAMPLES));
-    let bones = sampled.map(|frame| pivots.bones(&frames::posture(rig, frame)));
+    let bones = frames::sampled(rig, reel, SAMPLES).map(|posture| pivots.bones(&posture));
     bones.map(|bones| bones.into_iter().zip(&undone).map(|(a, &b)| a * b).collect()).collect()
 }
 

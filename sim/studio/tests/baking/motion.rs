@@ -89,6 +89,23 @@ fn every_vertex_of_both_levels_is_within_its_error_and_its_clips_bounds() {
 }
 
 #[test]
+fn the_light_level_is_within_its_error_of_the_full_one_when_bent() {
+    let character = &baked(sheet(), ways()[0]).characters[0];
+    let (full, level) = (drawn_at(character, 0.99), &character.detail.levels[1]);
+    let light = drawn(character, &member(0.99), &Moment::default(), 1);
+    let gap = |triangle: &[u32; 3]| {
+        let middle = triangle.iter().map(|&it| light[it as usize] / 3.0).sum::<DVec3>();
+        full.iter().map(|it| it.distance(middle)).fold(f64::INFINITY, f64::min)
+    };
+    let widest = level.mesh.indices.as_chunks().0.iter().map(gap).fold(0.0, f64::max);
+    // No point of the full sheet is farther than this from one of its vertices.
+    let spacing = 0.05;
+    assert!(widest <= f64::from(level.error) + spacing, "{widest} against {}", level.error);
+    // Its bumps are 0.004 high, which is all the error that it has at rest.
+    assert!(level.error > 0.01, "{}", level.error);
+}
+
+#[test]
 fn truth_comes_from_the_rig_and_not_from_the_bake() {
     let mut character = (*baked(arm(), ways()[0]).characters[0]).clone();
     let mut unbound = arm();
