@@ -179,6 +179,6 @@ impl Div for Span {
     type Output = Self;
     #[inline(always)]
     fn div(self, other: Self) -> Self {
-        self * other.recip()
+        self.mul(other.recip())
     }
 }

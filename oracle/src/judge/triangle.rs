@@ -30,7 +30,6 @@ pub(super) struct Triangle {
     shape: Shape,
 }
 
-#[expect(clippy::large_enum_variant, reason = "the large one is made millions of times")]
 enum Shape {
     /// Certainly inside the view volume.
     Whole { unsnapped: [[Span; 2]; 3], snapped: [[Span; 2]; 3] },
