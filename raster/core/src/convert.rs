@@ -9,6 +9,27 @@ use twinpass_maths::vector::Vec4;
 
 use crate::{Rounding, Rules};
 
+/// Evaluates an expression that is compiled once for each format that most passes use, where it
+/// sheds its loops and branches, and once more, out of line, for all the rest.
+macro_rules! with_common_format {
+    ($lanes:ty, $given:expr, |$format:ident| $body:expr) => {
+        $crate::convert::with_common_format!(
+            $lanes, $given, |$format| $body,
+            R8Unorm Rg8Unorm Rgba8Unorm Rgba16Float Rg11b10Ufloat R32Uint
+        )
+    };
+    ($lanes:ty, $given:expr, |$format:ident| $body:expr, $($name:ident)*) => {
+        match $given {
+            $(Format::$name => {
+                let $format = Format::$name;
+                $body
+            })*
+            $format => $crate::outlined!($lanes, $body),
+        }
+    };
+}
+pub(crate) use with_common_format;
+
 /// A texel's value, with (0, 0, 0, 1) for channels that it lacks. An integer keeps its bits.
 #[inline(always)]
 pub fn decode<F: Exact>(format: Format, texel: [F::Word; 4]) -> Vec4<F> {

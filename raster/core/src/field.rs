@@ -49,6 +49,11 @@ impl<'a, const N: usize> Field<'a, N> {
             let start = start + 4 * part as u32;
             if words.len() <= 2 {
                 words.copy_from_slice(&F::gather2(self.words, start)[..words.len()]);
+            } else if words.len() == 3 && index.eq(end - 1).any() {
+                // A fourth word may lie past the end, which sends a gather down its slow path.
+                let [first, _] = F::gather2(self.words, start);
+                let [second, third] = F::gather2(self.words, start + 1);
+                words.copy_from_slice(&[first, second, third]);
             } else {
                 words.copy_from_slice(&F::gather4(self.words, start)[..words.len()]);
             }

@@ -89,10 +89,11 @@ impl<F: Exact> Basis<F> {
     }
 }
 
-/// A fragment's depth, biased and then held to the viewport's range.
+/// A fragment's depth, biased and then held to the viewport's range. Corners in a straight line can
+/// snap to a sliver that covers a pixel and has no plane: its NaN becomes the greatest depth.
 #[inline(always)]
 pub(crate) fn depth<F: Packed>(plane: Plane<F>, bias: F, pixel: [F; 2], viewport: &Viewport) -> F {
-    (plane.at(pixel) + bias).clamp(F::splat(viewport.depth[0]), F::splat(viewport.depth[1]))
+    (plane.at(pixel) + bias).min(F::splat(viewport.depth[1])).max(F::splat(viewport.depth[0]))
 }
 
 #[inline(always)]

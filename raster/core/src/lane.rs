@@ -41,6 +41,12 @@ pub trait Lane: Real {
     /// WGSL's `textureSampleLevel` at level zero.
     fn sample_layer(texture: &Texture, sampler: Sampler, uv: Vec2<Self>, layer: u32) -> Vec4<Self>;
 
+    /// The alpha of [`sample`](Self::sample).
+    #[inline(always)]
+    fn sample_alpha(texture: &Texture, sampler: Sampler, uv: Vec2<Self>) -> Self {
+        Self::sample(texture, sampler, uv).w
+    }
+
     /// Each lane's record in a buffer of `N` floats for each; zeros past the end.
     #[inline(always)]
     fn fetch<const N: usize>(buffer: &[[f32; N]], index: Index<Self>) -> [Self; N] {
@@ -104,6 +110,11 @@ impl<F: Packed> Lane for F {
     #[inline(always)]
     fn sample(texture: &Texture, sampler: Sampler, uv: Vec2<F>) -> Vec4<F> {
         texture.sample(sampler, uv, F::Word::splat(0), None)
+    }
+
+    #[inline(always)]
+    fn sample_alpha(texture: &Texture, sampler: Sampler, uv: Vec2<F>) -> F {
+        texture.sample_alpha(sampler, uv)
     }
 
     #[inline(always)]

@@ -83,6 +83,18 @@ impl<'a> Texture<'a> {
         }
     }
 
+    /// The alpha of WGSL's `textureSample` on the first layer, for a fraction of the work.
+    #[inline(always)]
+    pub fn sample_alpha<F: Packed>(&self, sampler: Sampler, uv: Vec2<F>) -> F {
+        let layer = F::Word::splat(0);
+        match self.format {
+            Format::Rgba8Unorm | Format::Rgba8UnormSrgb => {
+                outlined!(F, self.filter_in_line(Rgba8::<false>, sampler, uv, layer, None).w)
+            }
+            _ => self.filter(AnyFormat, sampler, uv, layer, None).w,
+        }
+    }
+
     /// WGSL's `textureSampleCompare`: the filtered share of the texels to which `depth` stands in
     /// the relation `compare`.
     #[inline(always)]
@@ -106,16 +118,26 @@ impl<'a> Texture<'a> {
         layer: F::Word,
         lod: Option<F>,
     ) -> Vec4<F> {
-        outlined!(F, {
-            let layer = layer.max(F::Word::splat(0)).min(F::Word::splat(self.layers - 1));
-            let texels = Layer { texture: self, layer, reader };
-            let (dx, dy) = (vec2(uv.x.dpdx(), uv.y.dpdx()), vec2(uv.x.dpdy(), uv.y.dpdy()));
-            let lod = match lod {
-                Some(lod) => lod,
-                None => sampling::level_of_detail(&texels, dx, dy),
-            };
-            sampling::sample(&texels, F::Word::splat(sampler.to_bits()), uv, lod)
-        })
+        outlined!(F, self.filter_in_line(reader, sampler, uv, layer, lod))
+    }
+
+    #[inline(always)]
+    fn filter_in_line<F: Packed>(
+        &self,
+        reader: impl Reader<F>,
+        sampler: Sampler,
+        uv: Vec2<F>,
+        layer: F::Word,
+        lod: Option<F>,
+    ) -> Vec4<F> {
+        let layer = layer.max(F::Word::splat(0)).min(F::Word::splat(self.layers - 1));
+        let texels = Layer { texture: self, layer, reader };
+        let (dx, dy) = (vec2(uv.x.dpdx(), uv.y.dpdx()), vec2(uv.x.dpdy(), uv.y.dpdy()));
+        let lod = match lod {
+            Some(lod) => lod,
+            None => sampling::level_of_detail(&texels, dx, dy),
+        };
+        sampling::sample(&texels, F::Word::splat(sampler.to_bits()), uv, lod)
     }
 }
 

@@ -34,12 +34,14 @@ impl Bindings<'_> {
     /// Every pass finds a vertex's position here, and so they agree to the bit.
     #[inline(always)]
     pub fn clip_position<F: Lane>(&self, vertex: Vertex<F>) -> Vec4<F> {
-        let mut position = Vec3::from(F::fetch(&self.mesh.positions, vertex.index));
-        if !matches!(self.mover, Mover::Rigid) {
-            let nothing = Vec4::splat([0.0; 4]);
-            let rest = Point { position, normal: nothing.xyz(), tangent: nothing };
-            position = outlined!(F, self.deformed(rest, vertex).position);
-        }
+        let (position, nothing) =
+            (F::fetch(&self.mesh.positions, vertex.index).into(), Vec4::splat([0.0; 4]));
+        let rest = Point { position, normal: nothing.xyz(), tangent: nothing };
+        let position = match self.mover {
+            Mover::Rigid => position,
+            Mover::Swaying => self.swayed(position, vertex),
+            _ => outlined!(F, self.deformed(rest, vertex).position),
+        };
         let world = self.world_from_model(vertex, position.extend(F::splat(1.0)));
         transform4(&self.view.clip_from_world, world)
     }
@@ -49,11 +51,7 @@ impl Bindings<'_> {
     pub fn deformed<F: Lane>(&self, rest: Point<F>, vertex: Vertex<F>) -> Point<F> {
         match &self.mover {
             Mover::Rigid => rest,
-            Mover::Swaying => {
-                let sway = Vec3::from(F::floats(self.object(vertex, offset_of!(Object, sway))));
-                let height = rest.position.y;
-                Point { position: rest.position + sway * (height * height), ..rest }
-            }
+            Mover::Swaying => Point { position: self.swayed(rest.position, vertex), ..rest },
             Mover::Skinned(buffers) => {
                 let [first] = self.object(vertex, offset_of!(Object, first));
                 let [position, normal, tangent] = each(
@@ -111,6 +109,12 @@ impl Bindings<'_> {
         offset: usize,
     ) -> [Index<F>; N] {
         Field::new(self.objects, offset).broadcast::<F::Stored>(vertex.instance)
+    }
+
+    #[inline(always)]
+    fn swayed<F: Lane>(&self, position: Vec3<F>, vertex: Vertex<F>) -> Vec3<F> {
+        let sway = Vec3::from(F::floats(self.object(vertex, offset_of!(Object, sway))));
+        position + sway * (position.y * position.y)
     }
 
     #[inline(always)]

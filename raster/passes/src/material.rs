@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use twinpass_frame::uniforms::Paint;
 use twinpass_frame::{Map, Material, Sampler, Slot};
-use twinpass_maths::vector::{Vec4, vec2, vec3};
+use twinpass_maths::vector::{Vec2, Vec4, vec2, vec3};
 use twinpass_raster::{Lane, Texture};
 
 /// What a fragment shader reads of a material.
@@ -46,12 +46,17 @@ impl<'a> Painter<'a> {
         let Some((picture, filtering)) = &self.maps[slot as usize] else {
             return Vec4::splat([1.0; 4]);
         };
+        F::sample(picture, *filtering, self.map_uv(slot, uv))
+    }
+
+    /// Where the slot's map is read.
+    #[inline(always)]
+    fn map_uv<F: Lane>(&self, slot: Slot, uv: Vec4<F>) -> Vec2<F> {
         let across = self.paint.uv_rows[2 * slot as usize];
         let down = self.paint.uv_rows[2 * slot as usize + 1];
         let one = F::splat(1.0);
         let chosen = if across[3] == 0.0 { vec3(uv.x, uv.y, one) } else { vec3(uv.z, uv.w, one) };
-        let (across, down) = (Vec4::splat(across).xyz(), Vec4::splat(down).xyz());
-        F::sample(picture, *filtering, vec2(across.dot(chosen), down.dot(chosen)))
+        vec2(Vec4::splat(across).xyz().dot(chosen), Vec4::splat(down).xyz().dot(chosen))
     }
 
     /// Linear colour, then coverage.
@@ -59,6 +64,18 @@ impl<'a> Painter<'a> {
     pub fn base_colour<F: Lane>(&self, uv: Vec4<F>, colour: Vec4<F>) -> Vec4<F> {
         let texel = self.sample_map(Slot::BaseColour, uv);
         Vec4::splat(self.paint.base_colour) * colour * texel
+    }
+
+    /// The last part of [`base_colour`](Self::base_colour), for a pass that needs no more.
+    #[inline(always)]
+    pub fn coverage<F: Lane>(&self, uv: Vec4<F>, alpha: F) -> F {
+        let texel = match &self.maps[Slot::BaseColour as usize] {
+            Some((picture, filtering)) => {
+                F::sample_alpha(picture, *filtering, self.map_uv(Slot::BaseColour, uv))
+            }
+            None => F::splat(1.0),
+        };
+        F::splat(self.paint.base_colour[3]) * alpha * texel
     }
 
     #[inline(always)]

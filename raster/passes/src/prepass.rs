@@ -25,7 +25,7 @@ impl Program for Prepass<'_> {
     #[inline(always)]
     fn interface(&self) -> Interface {
         let masked = self.0.material.masked;
-        Interface { perspective: if masked { 8 } else { 0 }, flat: 0, discards: masked }
+        Interface { perspective: if masked { 5 } else { 0 }, flat: 0, discards: masked }
     }
 
     #[inline(always)]
@@ -33,12 +33,13 @@ impl Program for Prepass<'_> {
         self.0.clip_position(vertex)
     }
 
-    /// The texture coordinates, and the colour that follows them.
+    /// The texture coordinates, and the alpha of the colour that follows them.
     #[inline(always)]
     fn varyings<F: Lane>(&self, vertex: Vertex<F>, varyings: &mut [F]) {
         if self.0.material.masked {
             let field = Field::<8>::new(&self.0.mesh.attributes, offset_of!(Attributes, uv));
-            varyings.copy_from_slice(&F::floats(field.gather::<F::Stored>(vertex.index)));
+            let [u, v, s, t, _, _, _, alpha] = F::floats(field.gather::<F::Stored>(vertex.index));
+            varyings.copy_from_slice(&[u, v, s, t, alpha]);
         }
     }
 
@@ -48,7 +49,6 @@ impl Program for Prepass<'_> {
         if !material.masked {
             return Mask::splat(true);
         }
-        let (uv, colour) = (read(fragment.varyings, 0), read(fragment.varyings, 4));
-        !material.is_cut_away(material.base_colour(uv, colour).w)
+        !material.is_cut_away(material.coverage(read(fragment.varyings, 0), fragment.varyings[4]))
     }
 }

@@ -25,6 +25,7 @@ pub use dispatch::{Kernel, Simd};
 pub use quad::Quad;
 pub use scalar::Bits;
 pub use share::share;
+pub use shuffle::prefetch;
 
 /// An `f32` in each lane.
 pub trait Real:

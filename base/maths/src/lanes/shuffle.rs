@@ -7,6 +7,18 @@ use fearless_simd::{u32x4, u32x16};
 
 use super::each;
 
+/// Hints that `words[index]` will soon be read. It has no effect on any result, and may have none.
+#[inline(always)]
+pub fn prefetch(words: &[u32], index: usize) {
+    let _place = words.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 has SSE, and a prefetch never faults, whatever its address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(_place.cast()) }
+    }
+}
+
 /// Whether `span` words lie at every index. x86 takes its offsets as signed, hence the cap.
 #[inline(always)]
 fn in_bounds<S: Simd>(words: &[u32], index: u32x16<S>, span: usize) -> bool {

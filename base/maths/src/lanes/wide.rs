@@ -204,8 +204,9 @@ impl<S: Simd> Floats<S> {
 
 /// Whether the quads lie end to end, as they do inside any large triangle.
 #[inline(always)]
-fn is_block(offsets: &[u32; 4]) -> bool {
-    *offsets == [0, 4, 8, 12].map(|step| offsets[0].wrapping_add(step))
+fn is_block<S: Simd>(offsets: &[u32; 4]) -> bool {
+    let block = u32x4::from_slice(token::<S>(), &[0, 4, 8, 12]) + offsets[0];
+    block.simd_eq(u32x4::from_slice(token(), offsets)).all_true()
 }
 
 impl<S: Simd> Packed for Floats<S> {
@@ -239,7 +240,7 @@ impl<S: Simd> Packed for Floats<S> {
     }
     #[inline(always)]
     fn load_quads(words: &[u32], offsets: &[u32; 4]) -> Words<S> {
-        if is_block(offsets) {
+        if is_block::<S>(offsets) {
             return Self::load(&words[offsets[0] as usize..]);
         }
         let [a, b, c, d] = each(
@@ -281,7 +282,7 @@ impl<S: Simd> Wide for Floats<S> {
     }
     #[inline(always)]
     fn store_quads(value: Words<S>, mask: u32, words: &mut [u32], offsets: &[u32; 4]) {
-        if is_block(offsets) {
+        if is_block::<S>(offsets) {
             let place = &mut words[offsets[0] as usize..];
             return Self::store(
                 Words::select(Self::from_bitmask(mask), value, Self::load(place)),

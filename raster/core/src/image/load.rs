@@ -2,7 +2,7 @@
 
 use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Packed, Word};
-use twinpass_maths::vector::{Vec2, Vec4};
+use twinpass_maths::vector::{Vec2, Vec4, vec4};
 
 use super::{BLOCKS_ACROSS, Image, PLANE_WORDS, Quads, TILE, load_texels, tiles};
 use crate::tiled::inlined;
@@ -11,16 +11,15 @@ use crate::{convert, outlined};
 impl Image {
     #[inline(always)]
     pub(crate) fn load<F: Packed>(&self, quads: Quads) -> Vec4<F> {
-        // With its format known, a load sheds its loops and branches.
-        macro_rules! known {
-            ($($format:ident)*) => {
-                match self.format {
-                    $(Format::$format => self.load_as(Format::$format, quads),)*
-                    format => self.load_as(format, quads),
-                }
-            };
+        // Depth is read first and most, and needs no decoding that would be worth a call.
+        if self.format == Format::Depth32Float {
+            return self.load_as(Format::Depth32Float, quads);
         }
-        outlined!(F, known!(Depth32Float R8Unorm Rg8Unorm Rgba8Unorm Rgba16Float Rg11b10Ufloat))
+        let colour: Vec4<F> = outlined!(F, {
+            convert::with_common_format!(F, self.format, |format| self.load_as(format, quads))
+        });
+        // Copied part by part, or a depth would pass through memory too.
+        vec4(colour.x, colour.y, colour.z, colour.w)
     }
 
     #[inline(always)]

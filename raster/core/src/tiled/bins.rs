@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use twinpass_maths::lanes::{Bits, Packed, Quad, Wide, Word};
+use twinpass_maths::lanes::{Bits, Packed, Quad, Wide, Word, prefetch};
 use twinpass_maths::vector::Vec4;
 
 use super::{LANES, inlined};
@@ -17,6 +17,19 @@ pub(crate) struct Binned {
 }
 
 impl Binned {
+    /// Sends for the first sixteen of these triangles' vertices, and for the triangles after them.
+    /// A chunk was made long before a tile reads it, and a tile's share is too short for the CPU to
+    /// see a pattern.
+    #[inline(always)]
+    pub fn prefetch(&self, triangles: Range<usize>) {
+        self.bins.prefetch(triangles.start + 16);
+        // Neighbouring triangles mostly have their vertices in the same few lines.
+        for low in self.bins.words[0][triangles].iter().take(16).step_by(2) {
+            prefetch(&self.vertices, 4 * (low & 0xffff) as usize);
+            prefetch(&self.vertices, 4 * (low >> 16) as usize);
+        }
+    }
+
     /// The window positions of these corners.
     #[inline(always)]
     pub fn window<F: Packed>(&self, corners: [F::Word; 3]) -> [Vec4<F>; 3] {
@@ -157,6 +170,15 @@ impl Bins {
         self.ends.iter().scan(0, |start, &(tile, end)| {
             Some((tile as usize, std::mem::replace(start, end as usize)..end as usize))
         })
+    }
+
+    /// Sends for the sixteen triangles from `first` on.
+    #[inline(always)]
+    pub fn prefetch(&self, first: usize) {
+        for words in &self.words {
+            prefetch(words, first);
+            prefetch(words, first + 15);
+        }
     }
 
     /// Up to sixteen triangles. In the lanes after them, every corner is vertex zero.

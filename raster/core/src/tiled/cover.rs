@@ -143,6 +143,17 @@ impl Coverage<'_> {
             }
             if self.shaded {
                 let (live, first) = (F::bitmask(live), listed & !quad::OFFSET | block << 4);
+                // A whole block goes ahead of its triangle's odd quads, and so fills a vector that
+                // is loaded and stored in one piece.
+                let start = found & !3;
+                if live == 0xffff && (start == found || is_same_triangle(quads[start], listed)) {
+                    let places = &mut quads[start..][..8];
+                    places.copy_within(..4, 4);
+                    places[..4]
+                        .copy_from_slice(&[0, 4, 8, 12].map(|it| first | it | 15 << quad::LIVE));
+                    found += 4;
+                    continue;
+                }
                 let (places, mut taken) = (&mut quads[found..][..4], 0);
                 for offset in [0, 4, 8, 12] {
                     let live = live >> offset << quad::LIVE;
@@ -154,6 +165,11 @@ impl Coverage<'_> {
         }
         found
     }
+}
+
+#[inline(always)]
+fn is_same_triangle(a: u32, b: u32) -> bool {
+    (a ^ b) >> quad::TRIANGLE & 15 == 0
 }
 
 /// The triangle and the block of an entry in the list, and each lane's pixel within the tile.

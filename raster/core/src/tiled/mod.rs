@@ -10,6 +10,7 @@ pub(crate) mod bins;
 pub(crate) mod cover;
 pub(crate) mod cull;
 mod geometry;
+mod output;
 mod piece;
 pub(crate) mod setup;
 mod shade;

@@ -1,22 +1,19 @@
 //! Shading, four quads to a vector, whichever of sixteen triangles each belongs to.
 
-use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Mask, Packed, Wide, Word, each};
 use twinpass_maths::vector::{Vec4, vec4};
 
 use super::bins::Triangles;
 use super::cover::quad;
 use super::geometry::Chunk;
+use super::output::{Output, Pixels};
 use super::piece::Piece;
 use super::setup::{Planes, Row, Setup};
 use super::tile::Tile;
 use super::{LANES, inlined};
-use crate::image::{self, PLANE_WORDS, Quads};
+use crate::image::{self, Quads};
 use crate::interpolate::{self, Basis};
-use crate::{
-    ColourState, Draw, Fragment, MAX_COLOURS, MAX_VARYINGS, Program, Rules, State, convert,
-    outlined,
-};
+use crate::{Draw, Fragment, MAX_COLOURS, MAX_VARYINGS, Program, Rules, outlined};
 
 /// Sixteen triangles that have been covered.
 pub(super) struct Batch<'a, F: Packed, P> {
@@ -28,6 +25,7 @@ pub(super) struct Batch<'a, F: Packed, P> {
     pub setup: &'a Setup,
     /// Whether depth is still to be tested and stored.
     pub late_depth: bool,
+    pub output: &'a Output<'a>,
 }
 
 /// The fragment stage's registers.
@@ -69,8 +67,6 @@ impl<F: Wide> Shader<F> {
         let inverse_w = self.set_up_planes(batch.chunk, batch.triangles, interface.perspective);
         let front_facing = Row::of::<F>(batch.triangles.front_facing);
         let targets = tile.colours.len();
-        let ordered =
-            batch.late_depth || state.colours[..targets].iter().any(|it| it.reads_target());
 
         for first in (0..count).step_by(4) {
             let four = quads[first..].first_chunk::<16>().expect("the quads are padded");
@@ -103,13 +99,9 @@ impl<F: Wide> Shader<F> {
             let covered = (packed.shr_each(lane + quad::LIVE) & 1).eq(F::Word::splat(1));
             let live = F::bitmask(covered & (kept | F::Mask::splat(!interface.discards)));
 
-            if live == 0 {
-                continue;
-            }
-            if ordered {
-                self.merge(state, batch.late_depth.then_some(depth), live, offsets, tile);
-            } else {
-                self.overwrite(live, &offsets, tile);
+            if live != 0 {
+                let pixels = Pixels { live, offsets: &offsets };
+                batch.output.write(batch.late_depth.then_some(depth), &self.colours, pixels, tile);
             }
         }
     }
@@ -120,11 +112,9 @@ impl<F: Wide> Shader<F> {
         for (varyings, vertex) in self.corners.iter_mut().zip(batch.triangles.corners) {
             let (varyings, zero) = (&mut varyings[..count], F::Word::splat(0));
             let clipped = !vertex.lt(F::Word::splat(chunk.first_clipped));
-            let unclipped = F::Word::select(clipped, zero, vertex);
-            batch
-                .draw
-                .program
-                .varyings(chunk.numbering.vertex::<F>(batch.piece, unclipped), varyings);
+            let input =
+                chunk.numbering.vertex::<F>(batch.piece, F::Word::select(clipped, zero, vertex));
+            batch.draw.program.varyings(input, varyings);
             if clipped.any() {
                 let start = (vertex - chunk.first_clipped).max(zero) * count as u32;
                 for (offset, varying) in (0..).zip(varyings) {
@@ -146,76 +136,5 @@ impl<F: Wide> Shader<F> {
             }
             Planes::of(basis.plane(r))
         })
-    }
-
-    /// Stores colours that don't depend on what was there. Quads are stored first to last.
-    #[inline(always)]
-    fn overwrite(&self, live: u32, offsets: &[u32; 4], tile: &mut Tile) {
-        outlined!(F, {
-            for (surface, colour) in tile.colours.iter_mut().zip(&self.colours) {
-                let colour = colour.to_array();
-                for (index, plane) in surface.planes.chunks_exact_mut(PLANE_WORDS).enumerate() {
-                    let words = convert::encode_word(surface.format, self.rules, &colour, index);
-                    F::store_quads(words, live, plane, offsets);
-                }
-            }
-        });
-    }
-
-    /// Tests depth and blends. Two quads at one place must see each other, so they take turns.
-    #[inline(always)]
-    fn merge(
-        &self,
-        state: &State,
-        depth: Option<F>,
-        live: u32,
-        offsets: [u32; 4],
-        tile: &mut Tile,
-    ) {
-        let overlap = (1..4).any(|index| offsets[..index].contains(&offsets[index]));
-        let turns: &[u32] = if overlap { &[0xf, 0xf0, 0xf00, 0xf000] } else { &[0xffff] };
-        outlined!(F, {
-            for mut live in turns.iter().map(|turn| live & turn).filter(|&live| live != 0) {
-                if let (Some(depth), Some(surface)) = (depth, &mut tile.depth) {
-                    let stored = F::from_bits(F::load_quads(surface.planes, &offsets));
-                    live &= F::bitmask(state.depth.compare.test(depth, stored));
-                    F::store_quads(depth.to_bits(), live, surface.planes, &offsets);
-                }
-                let targets = tile.colours.iter_mut().zip(&state.colours).zip(&self.colours);
-                for ((surface, state), &colour) in targets.filter(|((_, it), _)| it.writes()) {
-                    let pixels = Pixels { rules: self.rules, colour, live, offsets };
-                    // The same code three times: with its state known, it sheds its branches.
-                    match surface.format {
-                        format @ Format::Rgba16Float if *state == ColourState::ADD => {
-                            pixels.merge(&ColourState::ADD, format, surface.planes);
-                        }
-                        format @ Format::Rgba16Float if *state == ColourState::OVER => {
-                            pixels.merge(&ColourState::OVER, format, surface.planes);
-                        }
-                        format => pixels.merge(state, format, surface.planes),
-                    }
-                }
-            }
-        });
-    }
-}
-
-/// Four quads on their way to one target.
-struct Pixels<F> {
-    rules: Rules,
-    colour: Vec4<F>,
-    live: u32,
-    offsets: [u32; 4],
-}
-
-impl<F: Wide> Pixels<F> {
-    #[inline(always)]
-    fn merge(self, state: &ColourState, format: Format, planes: &mut [u32]) {
-        let planes = &mut planes[..format.words() * PLANE_WORDS];
-        let stored = image::load_texels::<F>(planes, &self.offsets);
-        let texels = state.merge(format, self.rules, self.colour, stored);
-        for (plane, words) in planes.chunks_exact_mut(PLANE_WORDS).zip(texels) {
-            F::store_quads(words, self.live, plane, &self.offsets);
-        }
     }
 }

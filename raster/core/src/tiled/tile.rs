@@ -7,6 +7,7 @@ use super::Pass;
 use super::bins::Bin;
 use super::cover::{self, Coverage};
 use super::geometry::Chunk;
+use super::output::Output;
 use super::piece::Piece;
 use super::shade::{Batch, Shader};
 use crate::image::{self, PLANE_WORDS, TILE};
@@ -72,7 +73,11 @@ impl<P: Program> Kernel for Job<'_, P> {
         let origin = tile.origin;
         let mut shader = Shader::<F>::new(pass.rules);
 
-        for bin in bins {
+        for (place, bin) in bins.iter().enumerate() {
+            // A bin's triangles lead to its vertices, so they are sent for one bin further ahead.
+            if let Some(Bin { chunk, triangles }) = bins.get(place + 2) {
+                chunks[*chunk].binned.bins.prefetch(triangles.start);
+            }
             let (chunk, piece) = (&chunks[bin.chunk], &wave[bin.chunk]);
             let draw = &pass.draws[piece.draw];
             let (depth, discards) = (draw.state.depth, draw.program.interface().discards);
@@ -93,15 +98,21 @@ impl<P: Program> Kernel for Job<'_, P> {
                 write: depth.write && !late_depth,
                 shaded: late_depth || !tile.colours.is_empty(),
             };
+            let output = &Output::new(pass.rules, &draw.state, late_depth, &tile);
 
             for first in bin.triangles.clone().step_by(16) {
                 let range = first..bin.triangles.end.min(first + 16);
+                if range.end < bin.triangles.end {
+                    chunk.binned.prefetch(range.end..bin.triangles.end);
+                } else if let Some(next) = bins.get(place + 1) {
+                    chunks[next.chunk].binned.prefetch(next.triangles.clone());
+                }
                 let depth =
                     tile.depth.as_mut().and_then(|it| it.planes.first_chunk_mut::<PLANE_WORDS>());
                 let quads = coverage.run::<F>(&chunk.binned, range.clone(), depth, scratch);
                 if quads > 0 {
                     let (triangles, setup) = (chunk.binned.bins.load::<F>(range), &scratch.setup);
-                    let batch = Batch { draw, chunk, piece, triangles, setup, late_depth };
+                    let batch = Batch { draw, chunk, piece, triangles, setup, late_depth, output };
                     outlined!(F, shader.shade(&batch, &mut scratch.quads[..quads + 16], &mut tile));
                 }
             }

@@ -127,3 +127,13 @@ fn each_target_has_its_own_format() {
     assert_eq!(images[1].texel([0, 0])[1], 0x3c00_0000);
     assert_eq!(floats(&images[2], [1, 0])[..2], [1.5, 0.5]);
 }
+
+#[test]
+fn a_sliver_with_no_plane_has_the_greatest_depth() {
+    // In sub-pixel steps from a centre, these lie on y = x/4 and snap to either side of it.
+    let corner = |steps: f32| at([16; 2], [4.5 + steps / 256.0, 4.5 + steps / 1024.0], 0.5, 1.0);
+    let mut pass = Pass::new([16; 2], [-403.0, -401.0, 400.0].map(corner));
+    pass.colours.clear();
+    pass.state().depth.write = true;
+    assert_eq!(floats(&pass.check()[0], [4, 4])[0], 1.0);
+}
