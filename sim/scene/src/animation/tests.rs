@@ -1,3 +1,4 @@
+use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3, Vec4, dvec3};
@@ -109,7 +110,7 @@ fn a_figure_plays_the_clips_that_do_not_clash_or_the_one_that_is_named() {
 #[test]
 fn skins_props_and_lights_follow_their_joint() {
     let mut rig = fingertip();
-    rig.nodes[1].rotation = DQuat::from_rotation_z(std::f64::consts::FRAC_PI_2);
+    rig.nodes[1].rotation = DQuat::from_rotation_z(FRAC_PI_2);
     rig.nodes.push(Node::new(Some(1), DVec3::Y));
     let shape = Arc::new(Shape::new(rig.parts[0].shape.mesh().clone(), None));
     rig.parts.push(Part { node: 3, skeleton: None, shape, material: Arc::default() });
@@ -199,16 +200,17 @@ fn levels_of_a_bar(bend_rad: f64, scale: f64) -> Arc<Detail> {
 fn the_error_of_a_level_covers_the_bend_that_it_cuts_short() {
     let lightest = |detail: &Detail| detail.levels[detail.levels.len() - 1].clone();
     let straight = levels_of_a_bar(0.0, 1.0);
-    assert!(straight.levels.len() > 1 && lightest(&straight).error < 0.1);
-    let error = lightest(&levels_of_a_bar(0.0, 50.0)).error / lightest(&straight).error;
-    assert!((error - 50.0).abs() < 0.1, "a scale of 50 multiplies the error by {error}");
+    assert!(straight.levels.len() > 1 && lightest(&straight).error < 1e-6);
 
     // Folded square, the elbow is this far from a line between the nearest rings that are kept.
-    let bent = lightest(&levels_of_a_bar(std::f64::consts::FRAC_PI_2, 1.0));
+    let bent = lightest(&levels_of_a_bar(FRAC_PI_2, 1.0));
     let nearest = |side: f32| {
         let gaps = bent.mesh.positions.iter().map(|it| (it[1] - 1.0) * side);
         gaps.filter(|&gap| gap >= 0.0).fold(1.0, f32::min)
     };
     let height = nearest(1.0) * nearest(-1.0) / libm::hypotf(nearest(1.0), nearest(-1.0));
     assert!(height > 0.1 && (height..2.0).contains(&bent.error), "{} for {height}", bent.error);
+
+    let gain = lightest(&levels_of_a_bar(FRAC_PI_2, 50.0)).error / bent.error;
+    assert!((gain - 50.0).abs() < 0.01, "a scale of 50 multiplies the error by {gain}");
 }
