@@ -37,7 +37,8 @@ pub fn pole() -> Scene {
 
 /// The roof reaches past the shadows' end, so within that no pixel may be lit.
 pub fn roof() -> Scene {
-    let mut objects = vec![level(0.0, SAND), level(4.0, 0xb9bec6)];
+    let roof = block([GROUND_M.into(), 3.0, GROUND_M.into()], [0.0, 5.5, 0.0], 0xb9bec6);
+    let mut objects = vec![level(0.0, SAND), roof];
     let column = block([0.6, 4.0, 0.6], [0.0, 2.0, 0.0], 0xc4623d);
     let places = (0..25).map(|it| dvec3(f64::from(it % 5), 0.0, -f64::from(it / 5)) * 6.0);
     objects.extend(places.map(|place| moved(&column, place)));

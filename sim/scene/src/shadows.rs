@@ -47,7 +47,8 @@ pub struct Shadows {
     /// It covers what the surface does within the filter that its normal doesn't foretell.
     pub lift_texels: f64,
     /// How far a light level is moved away from the sun, in multiples of its error, up to 100. At
-    /// 3 it stays under the surface that it stands for, wherever the sun is over 19.5° above that.
+    /// 1.5 even its worst bulge stays under the full mesh, wherever the sun is over 42° above that.
+    /// More would part shadows from their casters' feet.
     pub sink_errors: f64,
 }
 
@@ -82,7 +83,7 @@ impl Default for Shadows {
             side: 1024,
             bias_m: 0.01,
             lift_texels: 1.25,
-            sink_errors: 3.0,
+            sink_errors: 1.5,
         }
     }
 }

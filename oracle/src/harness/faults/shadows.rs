@@ -82,7 +82,7 @@ pub(super) const BIAS_METRES: Recipe = Recipe {
     about: "A bias in normalised depth comes to metres in a far cascade",
     edits: &[Edit::Plan(|frame, _, _| {
         for (lookup, _) in frame.panes.iter_mut().flat_map(cascades) {
-            lookup.bias_m = 0.02 / Vec3::from_slice(&lookup.map_from_world[2]).length();
+            lookup.bias_m = 0.04 / Vec3::from_slice(&lookup.map_from_world[2]).length();
         }
     })],
 };

@@ -9,10 +9,10 @@ use glam::{DAffine3, DVec3, Vec3};
 use twinpass_frame::{Material, Mesh};
 use twinpass_scene::{Bounds, Shape};
 
-use super::Sun;
 use super::cutout::{self, Grain, Outcome};
 use super::tree::{Extent, Shaft, Tree, arrange};
 use super::triangle::Triangle;
+use super::{ROUNDING_TEXELS, Sun};
 
 /// A mesh's triangles in the order of its tree, which its instances share.
 type Order = OnceLock<Arc<[[u32; 3]]>>;
@@ -87,6 +87,18 @@ impl<'a> Casters<'a> {
         self.tree.any(shaft, |at| self.casters[at].extent.meets(&shaft) && holds(&self.casters[at]))
     }
 
+    /// Whether the texel at `centre` may be covered by a triangle so nearly edge-on that `f32` can't
+    /// find its plane. It then holds any depth: lavapipe gives 1 where the area rounds to zero.
+    pub fn has_sliver(&self, centre: DVec3, grain: Grain) -> bool {
+        let shaft = Shaft { foot: centre.with_z(f64::NEG_INFINITY), radius_m: grain.snap_m };
+        let is_sliver = |facet: Facet| {
+            let triangle = facet.seen_from(centre);
+            let [_, width_m] = triangle.size_m();
+            width_m <= ROUNDING_TEXELS * grain.texel_m && triangle.is_within(grain.snap_m)
+        };
+        self.any(shaft, |caster| caster.light().any(shaft, is_sliver))
+    }
+
     /// How finely they are drawn into a map with texels of this size.
     pub fn grain(&self, texel_m: f64) -> Grain {
         Grain { texel_m, snap_m: self.snap_texels * texel_m }
@@ -110,11 +122,18 @@ impl Caster<'_> {
             let triangles = order.get_or_init(|| ordered(&mesh)).clone();
             let placed = |&it| self.sun_from_model.transform_point3(Vec3::from(it).as_dvec3());
             let positions: Vec<_> = self.shape.positions(level).iter().map(placed).collect();
-            let extent = |it: &[u32; 3]| Bounds::of(it.map(|at| positions[at as usize])).into();
+            let extent = |&indices: &[u32; 3]| {
+                let Triangle([a, b, c]) = corners(&positions, indices);
+                Bounds { low: a.min(b).min(c), high: a.max(b).max(c) }.into()
+            };
             let tree = Tree::new(&triangles, extent);
             Surface { mesh, material: self.shape.material.clone(), positions, triangles, tree }
         })
     }
+}
+
+fn corners(positions: &[DVec3], [a, b, c]: [u32; 3]) -> Triangle {
+    Triangle([positions[a as usize], positions[b as usize], positions[c as usize]])
 }
 
 fn ordered(mesh: &Mesh) -> Arc<[[u32; 3]]> {
@@ -143,7 +162,7 @@ impl Surface {
 impl Facet<'_> {
     /// Its triangle, measured from `origin`.
     pub fn seen_from(self, origin: DVec3) -> Triangle {
-        Triangle(self.indices.map(|at| self.surface.positions[at as usize])).seen_from(origin)
+        corners(&self.surface.positions, self.indices).seen_from(origin)
     }
 
     pub fn is_masked(self) -> bool {
@@ -153,7 +172,7 @@ impl Facet<'_> {
     /// For a ray that meets it where its corners have these weights.
     pub fn outcome(self, weights: DVec3, grain: Grain) -> Outcome {
         let Surface { mesh, material, .. } = self.surface;
-        let corners = || self.indices.map(|at| mesh.attributes[at as usize]);
-        cutout::outcome(material, corners, self.seen_from(DVec3::ZERO), weights, grain)
+        let attributes = || self.indices.map(|at| mesh.attributes[at as usize]);
+        cutout::outcome(material, attributes, self.seen_from(DVec3::ZERO), weights, grain)
     }
 }

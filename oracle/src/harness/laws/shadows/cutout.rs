@@ -64,7 +64,7 @@ fn alphas(map: &Map, uvs: [Vec2; 3], triangle: Triangle, weights: DVec3, grain: 
     let [u, v]: [DVec3; 2] = map.transform.map(mapped);
     let [width, height] = map.texture.size.map(f64::from);
     let [across, down] = [u * width, v * height].map(|texels| triangle.gradient(texels).length());
-    let level = libm::log2(libm::hypot(across, down) * grain.texel_m).max(-2.0).min(16.0);
+    let level = libm::log2(libm::hypot(across, down) * grain.texel_m).clamp(-2.0, 16.0);
 
     // Between two whole levels, the filter gives something between theirs.
     let (finest, coarsest) = (level - LEVEL_ERROR, level + LEVEL_ERROR);

@@ -16,7 +16,7 @@ use super::tree::Shaft;
 const SLIDE_TEXELS: DVec3 = dvec3(0.41, 0.29, 0.0);
 const TURN_RAD: f64 = 0.2;
 /// A depth is rounded afresh when the near and far planes move, by much less than this.
-const ROUNDING_TEXELS: f64 = 1.0 / 16.0;
+const SAME_HEIGHT_TEXELS: f64 = 1.0 / 16.0;
 
 /// `shot` with its cameras slid, and with them turned in place.
 pub(super) fn moves(shot: &Shot, drawn: &Drawn) -> [Shot; 2] {
@@ -52,8 +52,9 @@ pub(super) fn crawled(casters: &Casters, before: &Drawn, after: &Drawn) -> Vec<[
                 let height_m = |depth| new.sun_from_map.transform_point3(place.extend(depth)).z;
                 let least_m = far.z.max(height_m(0.0));
                 let [old_m, new_m] = [found.z, height_m(depth)].map(|it| it.max(least_m));
-                (old_m - new_m).abs() > ROUNDING_TEXELS * old.texel_m
+                (old_m - new_m).abs() > SAME_HEIGHT_TEXELS * old.texel_m
                     && !may_flip(casters, found.with_z(old_m.max(new_m)), old_m.min(new_m), grain)
+                    && !casters.has_sliver(found, grain)
             })
         };
         old.centres().filter(has_crawled).map(|it| it.as_uvec2().to_array()).collect::<Vec<_>>()
@@ -65,8 +66,8 @@ pub(super) fn crawled(casters: &Casters, before: &Drawn, after: &Drawn) -> Vec<[
     pairs.flat_map(|(old, new)| in_cascade(old, new)).collect()
 }
 
-/// Whether a triangle may put the height of `top` in its texel one time, and not the next: snapping
-/// moves it enough to give `lower_m`, or takes an edge past the centre, or its mask is in doubt.
+/// Whether a triangle may put the height of `top` in its texel one time, and not the next: rounding
+/// moves it enough to give `lower_m`, or snapping takes an edge past, or its mask is in doubt.
 fn may_flip(casters: &Casters, top: DVec3, lower_m: f64, grain: Grain) -> bool {
     // A sliver's plane may stand far above its corners, so no height is left out of the search.
     let shaft = Shaft { foot: top.with_z(f64::NEG_INFINITY), radius_m: grain.texel_m };
@@ -74,8 +75,9 @@ fn may_flip(casters: &Casters, top: DVec3, lower_m: f64, grain: Grain) -> bool {
         caster.light().any(shaft, |facet| {
             let triangle = facet.seen_from(top + DVec3::Z * caster.sink_m);
             let (weights, snap_m) = (triangle.weights(), grain.snap_m + triangle.rounding_m());
-            let error_m = snap_m * triangle.steepness() + ROUNDING_TEXELS * grain.texel_m;
-            // An edge-on triangle may give any height, and here gives NaN.
+            let error_m = snap_m * triangle.steepness()
+                + triangle.plane_error_m()
+                + SAME_HEIGHT_TEXELS * grain.texel_m;
             let misses = |height_m: f64| (triangle.height_m(weights) - height_m).abs() > error_m;
             triangle.is_within(snap_m)
                 && !misses(0.0)

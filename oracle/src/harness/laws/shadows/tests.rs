@@ -85,7 +85,7 @@ fn lookups(frame: &mut Frame) -> impl Iterator<Item = &mut Lookup> {
 
 #[test]
 fn sound_shadows_pass_on_a_fine_rasterizer_and_a_coarse_one() {
-    for scene in [demo("pole"), dunes(3.0)] {
+    for scene in [demo("pole"), dunes(Shadows::default().sink_errors)] {
         for rules in [Rules::default(), FOUR_BITS] {
             assert_eq!(counts(&scene, rules, |_| ()), [0, 0]);
         }
@@ -207,4 +207,12 @@ fn only_the_part_of_a_triangle_that_is_above_the_foot_counts() {
     let reaches = |height_m, radius_m| ramp.seen_from(DVec3::Z * height_m).rises_within(radius_m);
     assert!(reaches(1.0, 1.01) && !reaches(1.0, 0.99) && reaches(-0.1, 0.0) && !reaches(5.0, 9.0));
     assert!((ramp.steepness() - 1.0).abs() < 1e-12);
+}
+
+#[test]
+fn only_a_slender_triangle_has_a_plane_in_doubt() {
+    let strip =
+        |width_m| Triangle([DVec3::ZERO, dvec3(100.0, 0.0, 100.0), dvec3(50.0, width_m, 0.0)]);
+    assert_eq!(strip(0.5).size_m(), [100.0, 0.5]);
+    assert!(strip(50.0).plane_error_m() < 1e-4 && strip(0.01).plane_error_m() > 0.1);
 }

@@ -9,13 +9,15 @@ pub(super) struct Triangle(pub [DVec3; 3]);
 impl Triangle {
     /// The same triangle, measured from `origin`.
     pub fn seen_from(self, origin: DVec3) -> Self {
-        Self(self.0.map(|corner| corner - origin))
+        let [a, b, c] = self.0;
+        Self([a - origin, b - origin, c - origin])
     }
 
     /// Each corner's weight where the ray's line meets its plane. Two triangles get opposite values
     /// from an edge that they share, so no ray slips between them. NaN or infinite if it is edge-on.
     pub fn weights(self) -> DVec3 {
-        let areas = DVec3::from(self.edges().map(|[from, to]| from.perp_dot(to)));
+        let [[b, c], _, [a, _]] = self.edges();
+        let areas = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
         areas / areas.element_sum()
     }
 
@@ -42,12 +44,26 @@ impl Triangle {
 
     /// How far the ray's line passes from its nearest edge.
     pub fn margin_m(self) -> f64 {
-        self.edges().map(distance_m).into_iter().fold(f64::INFINITY, f64::min)
+        self.edges().into_iter().map(distance_m).fold(f64::INFINITY, f64::min)
     }
 
     /// Whether the ray's line passes through it, or within `radius_m` of it.
     pub fn is_within(self, radius_m: f64) -> bool {
         self.weights().cmpge(DVec3::ZERO).all() || self.margin_m() <= radius_m
+    }
+
+    /// Its longest edge and its width across that, from above.
+    pub fn size_m(self) -> [f64; 2] {
+        let [a, b, c] = self.edges().map(|[from, to]| to - from);
+        let length_m = a.length().max(b.length()).max(c.length());
+        [length_m, a.perp_dot(b).abs() / length_m.max(f64::MIN_POSITIVE)]
+    }
+
+    /// What `f32` may do to a height on it. A plane equation divides by the area, which is a
+    /// difference of products that cancel by the ratio of its length to its width.
+    pub fn plane_error_m(self) -> f64 {
+        let [length_m, width_m] = self.size_m();
+        self.rounding_m() * length_m / width_m
     }
 
     /// Whether any part of it that is above the origin's level is within `radius_m` of the ray.
@@ -81,7 +97,7 @@ impl Triangle {
 
     /// The edge opposite each corner, from above.
     fn edges(self) -> [[DVec2; 2]; 3] {
-        let [a, b, c] = self.0.map(DVec3::truncate);
+        let [a, b, c] = [self.0[0].truncate(), self.0[1].truncate(), self.0[2].truncate()];
         [[b, c], [c, a], [a, b]]
     }
 }
@@ -89,6 +105,6 @@ impl Triangle {
 /// From the origin to a segment.
 fn distance_m([from, to]: [DVec2; 2]) -> f64 {
     let along = to - from;
-    // A segment of no length gives NaN, which `max` drops.
-    from.lerp(to, (-from.dot(along) / along.length_squared()).max(0.0).min(1.0)).length()
+    let share = -from.dot(along) / along.length_squared().max(f64::MIN_POSITIVE);
+    from.lerp(to, share.clamp(0.0, 1.0)).length()
 }

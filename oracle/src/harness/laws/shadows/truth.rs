@@ -14,9 +14,9 @@ use super::{Receiver, Sun};
 /// However small the scene's biases, only what stands this far off a surface may shade it. Anything
 /// nearer is the surface itself, and that is acne.
 const LEAST_CLEARANCE_TEXELS: f64 = 1.0 / 16.0;
-/// A light level may shade the surface that it stands for only where the cosine of the sun's angle
-/// is less than this, whatever the scene says of sinking it.
-const GRAZING: f64 = 1.0 / 3.0;
+/// A light level may rise through the surface that it stands for only where the cosine of the sun's
+/// angle is less than this, whatever the scene says of sinking it.
+const GRAZING: f64 = 2.0 / 3.0;
 
 /// Whether no rays account for the receiver's share, in any cascade that serves it.
 pub(super) fn is_wrong(
@@ -40,7 +40,7 @@ pub(super) fn is_wrong(
     let (is_lit, is_shaded) = (share > faded + 0.75 * Receiver::STEP, share < 1.0);
     share < faded - Receiver::STEP
         || is_lit && !footprints.clone().any(|it| it.has_light())
-        || is_shaded && !footprints.clone().any(|it| it.has_shade())
+        || is_shaded && !footprints.clone().any(|it| it.has_shade() || it.has_sliver())
 }
 
 /// The disc from which a filter's rays start. It tilts with the receiver.
@@ -121,6 +121,10 @@ impl<'a> Footprint<'a> {
                     && (caster.error_m > 0.0 || !facet.is_masked() || self.is_solid(facet))
             })
         })
+    }
+
+    fn has_sliver(&self) -> bool {
+        self.taps().any(|tap| self.casters.has_sliver(self.centre + tap.extend(0.0), self.grain))
     }
 
     /// Whether a masked triangle may stop the ray from the centre, or from under a texel's.
