@@ -91,20 +91,20 @@ pub fn troupe() -> Scene {
             rate: 1.0,
         };
         let near = member([1.7 * side, 0.0, 0.0], Move::Fight);
-        let far = member([3.2 + 7.0 * side, 0.0, -22.0], Move::Run);
+        let far = member([6.0 + 13.0 * side, 0.0, -40.0], Move::Run);
         let mut baking = bake(&subject, &options).expect("a spearman is within limits");
         Crowd { character: baking.characters.remove(0), members: vec![near, far] }
     });
-    let floor = pose([0.0, 0.0, -10.0], [0.0, -90.0, 0.0]);
+    let floor = pose([0.0, 0.0, -20.0], [0.0, -90.0, 0.0]);
     Scene {
-        objects: vec![object(panel([30.0, 30.0], [1, 1]), plain(0x8c9464, 0.0, 1.0), floor)],
+        objects: vec![object(panel([56.0, 50.0], [1, 1]), plain(0x8c9464, 0.0, 1.0), floor)],
         crowds: crowds.collect(),
         cameras: vec![Camera::looking_at(dvec3(0.0, 2.0, 5.6), dvec3(0.0, 1.25, 0.0), 34.0)],
         daylight: DAYLIGHT,
         shadows: Some(Shadows {
             cascades: 2,
-            reach_m: 36.0,
-            growth: 4.0,
+            reach_m: 60.0,
+            growth: 6.0,
             side: 512,
             sink_errors: 1.0,
             ..Shadows::default()

@@ -4,8 +4,8 @@ use glam::{DAffine3, DVec3, Vec3, dvec3};
 use twinpass_frame::uniforms::Morph;
 use twinpass_frame::{Attributes, Material, Mesh, Rigging};
 use twinpass_scene::animation::{Channel, Figure, Interpolation, Property, Rig, influence};
-use twinpass_scene::crowd::Member;
-use twinpass_scene::{Moment, Object, Scene};
+use twinpass_scene::crowd::{Member, posed_error};
+use twinpass_scene::{Moment, Object, Scene, Simplified};
 use twinpass_studio::{Options, Subject, bake};
 
 use crate::rigs::*;
@@ -89,20 +89,15 @@ fn every_vertex_of_both_levels_is_within_its_error_and_its_clips_bounds() {
 }
 
 #[test]
-fn the_light_level_is_within_its_error_of_the_full_one_when_bent() {
-    let character = &baked(sheet(), ways()[0]).characters[0];
-    let (full, level) = (drawn_at(character, 0.99), &character.detail.levels[1]);
-    let light = drawn(character, &member(0.99), &Moment::default(), 1);
-    let gap = |triangle: &[u32; 3]| {
-        let middle = triangle.iter().map(|&it| light[it as usize] / 3.0).sum::<DVec3>();
-        full.iter().map(|it| it.distance(middle)).fold(f64::INFINITY, f64::min)
+fn a_level_that_is_exact_at_rest_has_the_error_of_its_worst_pose() {
+    let full = strip(3, 2.0);
+    let light = Simplified { mesh: strip(2, 2.0), sources: vec![0, 1, 4, 5], error: 0.0 };
+    let bowed = |depth: f32| {
+        let point = |&[x, y, _]: &[f32; 3]| [x, y, if y == 1.0 { depth } else { 0.0 }];
+        full.positions.iter().map(point).collect()
     };
-    let widest = level.mesh.indices.as_chunks().0.iter().map(gap).fold(0.0, f64::max);
-    // No point of the full sheet is farther than this from one of its vertices.
-    let spacing = 0.05;
-    assert!(widest <= f64::from(level.error) + spacing, "{widest} against {}", level.error);
-    // Its bumps are 0.004 high, which is all the error that it has at rest.
-    assert!(level.error > 0.01, "{}", level.error);
+    // The depth of the bow, and a quarter more for what lies between poses.
+    assert_eq!(posed_error(&light, [0.25, -0.5, 0.0].into_iter().map(bowed)), 0.625);
 }
 
 #[test]
