@@ -1,12 +1,13 @@
 //! `textureLoad` and `textureStore`.
 
+use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Mask, Packed, Word, each};
 use twinpass_maths::vector::Vec4;
 use twinpass_raster::{Rules, convert};
 use twinpass_wgsl::exec::{Lanes, Texel};
 
 use super::window::Window;
-use super::{Batch, Part};
+use super::{Batch, Part, outlined};
 
 pub struct Load<'a> {
     pub window: &'a Window,
@@ -16,10 +17,26 @@ pub struct Load<'a> {
 }
 
 impl Batch for Load<'_> {
+    /// Where the format is a constant, decoding sheds its loop and its branches.
     #[inline(always)]
     fn run<F: Packed>(&mut self, part: Part) {
+        match self.window.format {
+            Format::R8Unorm => self.load::<F>(Format::R8Unorm, part),
+            Format::Rg8Unorm => self.load::<F>(Format::Rg8Unorm, part),
+            Format::Rgba8Unorm => self.load::<F>(Format::Rgba8Unorm, part),
+            Format::Rgba16Float => self.load::<F>(Format::Rgba16Float, part),
+            Format::Rgba32Float => self.load::<F>(Format::Rgba32Float, part),
+            Format::Depth32Float => self.load::<F>(Format::Depth32Float, part),
+            rarer => outlined!(F, self.load::<F>(rarer, part)),
+        }
+    }
+}
+
+impl Load<'_> {
+    #[inline(always)]
+    fn load<F: Packed>(&mut self, format: Format, part: Part) {
         let (index, inside) = locate::<F>(self.window, self.texel, part);
-        let mut value = convert::fetch::<F>(self.window.format, self.words, index);
+        let mut value = convert::fetch::<F>(format, self.words, index);
         if (!inside).any() {
             value = Vec4::select(inside, value, Vec4::splat([0.0; 4]));
         }
