@@ -103,6 +103,7 @@ fn cover_simply<F: Wide>(
         compare: plan.early.compare,
         write: plan.early.write,
         shaded: plan.queues(),
+        aligns: false,
     };
     let depth = if plan.early.uses_depth() { tile.depth.sample(0).first_chunk_mut() } else { None };
     coverage.run::<F>(chunk, triangles, depth, scratch)

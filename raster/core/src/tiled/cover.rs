@@ -78,6 +78,8 @@ pub(crate) struct Coverage<'a> {
     pub write: bool,
     /// Whether there is anything to shade.
     pub shaded: bool,
+    /// Whether a triangle's quads may change places, which a shader with side effects would show.
+    pub aligns: bool,
 }
 
 impl Coverage<'_> {
@@ -146,7 +148,8 @@ impl Coverage<'_> {
                 // A whole block goes ahead of its triangle's odd quads, and so fills a vector that
                 // is loaded and stored in one piece.
                 let start = found & !3;
-                if live == 0xffff && (start == found || is_same_triangle(quads[start], listed)) {
+                let is_whole = self.aligns && live == 0xffff;
+                if is_whole && (start == found || is_same_triangle(quads[start], listed)) {
                     let places = &mut quads[start..][..8];
                     places.copy_within(..4, 4);
                     places[..4]

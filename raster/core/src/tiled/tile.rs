@@ -97,6 +97,7 @@ impl<P: Program> Kernel for Job<'_, P> {
                 compare: if untested { Compare::Always } else { depth.compare },
                 write: depth.write && !late_depth,
                 shaded: late_depth || !tile.colours.is_empty(),
+                aligns: true,
             };
             let output = &Output::new(pass.rules, &draw.state, late_depth, &tile);
 
