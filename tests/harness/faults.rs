@@ -13,36 +13,61 @@ fn blame(report: &Report) -> BTreeSet<&'static str> {
     checks.chain(report.first_failure().map(|comparison| comparison.pass)).collect()
 }
 
+/// Every fault must have its line here.
+fn expected_blame(fault: Fault) -> &'static [&'static str] {
+    match fault {
+        Fault::PrepassReordered => &["prepass", "prepass-agreement", "holes"],
+        Fault::PrepassNoDiscard => &["prepass", "prepass-agreement"],
+        Fault::TJunction => &["prepass", "holes"],
+        Fault::MirroredWinding => &["prepass"],
+        Fault::F32World => &["origin-invariance"],
+        Fault::EdgeGarbage => &["gbuffer"],
+        Fault::InstanceDropped => &["instancing-lossless"],
+        Fault::CascadeUnsnapped | Fault::CascadeBreathing => &["shadow-stability"],
+        Fault::CascadeGap => &["shadow-truth", "shadow-stability"],
+        Fault::CascadeUnblended => &["cascade-seams"],
+        Fault::CasterCulled => &["shadow-truth", "culling-lossless"],
+        Fault::CasterClamped => &["shadow", "shadow-truth"],
+        Fault::BiasMetres => &["shadow-truth"],
+        Fault::ScissorNear | Fault::ScissorViewport => &["scissor-lossless", "light-sum"],
+        Fault::LightsTruncated => &["light-sum"],
+        Fault::WeightsUnnormalised | Fault::BindposeMissing => &["skinning-truth"],
+        Fault::SkinNodeTransform => &["skinning-truth"],
+        Fault::NormalTransposed => &["skinning"],
+        Fault::RestPoseBounds => &["culling-lossless"],
+        _ => panic!("nothing is expected to catch `{fault}`"),
+    }
+}
+
+/// Only the golden can say which pass a T-junction changes, since every leg has it. The other
+/// faults must be caught with no golden to help.
+fn size(fault: Fault) -> Option<[u32; 2]> {
+    match fault {
+        Fault::TJunction => None,
+        // Its check draws 256 lights over the whole picture.
+        Fault::LightsTruncated => Some([96, 54]),
+        _ => Some([320, 180]),
+    }
+}
+
 #[rstest]
-#[case(Fault::PrepassReordered, &["prepass", "prepass-agreement", "holes"])]
-#[case(Fault::PrepassNoDiscard, &["prepass", "prepass-agreement"])]
-#[case(Fault::TJunction, &["prepass", "holes"])]
-#[case(Fault::MirroredWinding, &["prepass"])]
-#[case(Fault::F32World, &["origin-invariance"])]
-#[case(Fault::EdgeGarbage, &["gbuffer"])]
-fn a_fault_is_blamed_rightly(
-    #[case] fault: Fault,
-    #[case] expected: &[&str],
-    #[values(false, true)] on_a_driver: bool,
-) {
-    if on_a_driver && !has_adapter("") || !on_a_driver && fault.needs_driver() {
+fn each_fault_is_blamed_rightly(#[values(false, true)] on_a_driver: bool) {
+    if on_a_driver && !has_adapter("") {
         return;
     }
-    let verify = |fault| {
-        let mut fixture = Fixture::new(|settings| {
-            settings.adapter = if on_a_driver { Adapter::Best } else { Adapter::None };
-            settings.fault = fault;
-        });
-        move |scene| fixture.verify(scene)
-    };
-    let clean = verify(None)(fault.scene());
-    assert!(clean.ok, "{clean}");
-    let faulty = verify(Some(fault))(fault.scene());
-    assert!(!faulty.ok);
-    assert_eq!(
-        Vec::from_iter(blame(&faulty)),
-        Vec::from_iter(BTreeSet::from_iter(expected.iter().copied())),
-        "{faulty}"
-    );
-    assert!(faulty.rerun.unwrap().contains(&format!("--fault {fault}")));
+    let mut misses = String::new();
+    for &fault in Fault::ALL.iter().filter(|fault| on_a_driver || !fault.needs_driver()) {
+        let verify = |planted| {
+            let adapter = if on_a_driver { Adapter::Best } else { Adapter::None };
+            Fixture::new(|it| (it.adapter, it.size, it.fault) = (adapter, size(fault), planted))
+                .verify(fault.scene())
+        };
+        let (clean, faulty) = (verify(None), verify(Some(fault)));
+        let (blamed, expected) = (blame(&faulty), expected_blame(fault).iter().copied().collect());
+        let reruns = faulty.rerun.as_ref().is_some_and(|it| it.contains(&format!("--fault {fault}")));
+        if !clean.ok || faulty.ok || blamed != expected || !reruns {
+            misses += &format!("{fault}: blamed on {blamed:?}, not {expected:?}\n{clean}{faulty}");
+        }
+    }
+    assert!(misses.is_empty(), "{misses}");
 }

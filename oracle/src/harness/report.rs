@@ -169,7 +169,8 @@ impl Report {
         let mut worst: Vec<&Check> = Vec::new();
         for check in &self.checks {
             match worst.iter_mut().find(|it| it.name == check.name) {
-                Some(known) if known.value < check.value => *known = check,
+                // The first failure stands, since that is the view to rerun.
+                Some(known) if known.ok && known.value < check.value => *known = check,
                 Some(_) => {}
                 None => worst.push(check),
             }

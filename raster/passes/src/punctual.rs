@@ -49,6 +49,11 @@ pub(crate) fn arrive<F: Real>(light: &Light, offset: Vec3<F>) -> Arrival<F> {
     Arrival { to_light, distance_m: distance_m2 * nearness, falloff }
 }
 
+#[inline(always)]
+fn has_slide(light: &Light) -> bool {
+    light.slide != 0
+}
+
 impl<'a> Punctual<'a> {
     /// With no slides in the frame, a light projects white.
     pub fn new(frame: &'a Frame, view: &'a View) -> Self {
@@ -87,7 +92,7 @@ impl<'a> Punctual<'a> {
         point: Vec3<F>,
     ) -> Vec3<F> {
         let mut irradiance = Vec3::splat(light.colour) * arrival.falloff;
-        if light.slide != 0 {
+        if has_slide(light) {
             irradiance = irradiance * self.projected(light, point, arrival.distance_m);
         }
         let radiance = reflectance(surface, arrival.to_light, unit(-point)) * irradiance;

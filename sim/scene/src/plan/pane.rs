@@ -7,6 +7,7 @@ use super::camera::{Frustum, Lens, projection};
 use super::draws::{Choice, Instances};
 use super::shape::Shape;
 use super::{Instant, Shot};
+use crate::light::Light;
 use crate::shadows::Cascade;
 use crate::{Bounds, Camera, Scene, Shadows};
 
@@ -44,8 +45,7 @@ impl<'a> Panes<'a> {
             view.shadows = fit.lookup;
         }
         let lamps = self.instant.lights.iter().map(|light| {
-            let mut light = light.clone();
-            light.position -= eye;
+            let light = Light { position: light.position - eye, ..*light };
             let lamp = light.lamp(&self.shot.moment, &view, area);
             if self.shot.optimisations.scissors { lamp } else { Lamp { scissor: area, ..lamp } }
         });
