@@ -4,6 +4,7 @@ use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4, Vec2, Vec4, dvec2};
 use rayon::prelude::*;
 use twinpass_frame::uniforms::Lookup;
 
+use super::triangle::Triangle;
 use crate::picture::Picture;
 
 /// The filter is a tent that falls to nothing this far from its middle, along each axis.
@@ -47,6 +48,27 @@ impl Chart {
         const ORDER: [usize; 16] = [0, 5, 1, 4, 2, 7, 8, 13, 3, 6, 9, 12, 10, 11, 14, 15];
         let before = (place - 0.5).floor() + 0.5;
         ORDER.map(|tap| before + dvec2(OFFSETS[tap % 4], OFFSETS[tap / 4]))
+    }
+
+    /// Every triangle that a rasterizer may make of this one, once it has clipped it to the box.
+    /// Both they and it are measured from `origin`.
+    pub fn pieces(&self, triangle: Triangle, origin: DVec3) -> Vec<Triangle> {
+        let low = Vec2::from(self.lookup.first).as_dvec2().extend(0.0);
+        let high = (low + f64::from(self.lookup.side)).with_z(1.0);
+        let mut corners = triangle.0.to_vec();
+        for (wall, sign, axis) in (0..3).flat_map(|axis| [(low, 1.0, axis), (high, -1.0, axis)]) {
+            let room = |at| sign * (self.map_from_sun.transform_point3(origin + at) - wall)[axis];
+            let kept = |at: usize| {
+                let (from, to) = (corners[at], corners[(at + 1) % corners.len()]);
+                let crossing = from.lerp(to, room(from) / (room(from) - room(to)));
+                let crosses = (room(from) < 0.0) != (room(to) < 0.0);
+                [(room(from) >= 0.0).then_some(from), crosses.then_some(crossing)]
+            };
+            corners = (0..corners.len()).flat_map(kept).flatten().collect();
+        }
+        let pairs = (0..corners.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let triples = pairs.flat_map(|(a, b)| (0..b).map(move |c| [a, b, c]));
+        triples.map(|triple| Triangle(triple.map(|at| corners[at]))).collect()
     }
 
     /// The depth that `map` holds at `place`, if that is in this cascade.

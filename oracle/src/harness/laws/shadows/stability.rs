@@ -8,8 +8,8 @@ use twinpass_scene::Shot;
 use super::Drawn;
 use super::casters::Casters;
 use super::chart::Chart;
-use super::cutout::Grain;
 use super::tree::Shaft;
+use super::triangle::Triangle;
 
 /// Across the last cascade's map. No small whole number of times either part is whole, so it is a
 /// fraction of a texel in the finer cascades too.
@@ -53,7 +53,12 @@ pub(super) fn crawled(casters: &Casters, before: &Drawn, after: &Drawn) -> Vec<[
                 let least_m = far.z.max(height_m(0.0));
                 let [old_m, new_m] = [found.z, height_m(depth)].map(|it| it.max(least_m));
                 (old_m - new_m).abs() > SAME_HEIGHT_TEXELS * old.texel_m
-                    && !may_flip(casters, found.with_z(old_m.max(new_m)), old_m.min(new_m), grain)
+                    && !may_flip(
+                        casters,
+                        found.with_z(old_m.max(new_m)),
+                        old_m.min(new_m),
+                        [old, new],
+                    )
                     && !casters.has_sliver(found, grain)
             })
         };
@@ -68,23 +73,28 @@ pub(super) fn crawled(casters: &Casters, before: &Drawn, after: &Drawn) -> Vec<[
 
 /// Whether a triangle may put the height of `top` in its texel one time, and not the next: rounding
 /// moves it enough to give `lower_m`, or snapping takes an edge past, or its mask is in doubt.
-fn may_flip(casters: &Casters, top: DVec3, lower_m: f64, grain: Grain) -> bool {
+fn may_flip(casters: &Casters, top: DVec3, lower_m: f64, charts: [&Chart; 2]) -> bool {
+    let grain = casters.grain(charts[0].texel_m);
     // A sliver's plane may stand far above its corners, so no height is left out of the search.
     let shaft = Shaft { foot: top.with_z(f64::NEG_INFINITY), radius_m: grain.texel_m };
     casters.any(shaft, |caster| {
         caster.light().any(shaft, |facet| {
             let triangle = facet.seen_from(top + DVec3::Z * caster.sink_m);
             let (weights, snap_m) = (triangle.weights(), grain.snap_m + triangle.rounding_m());
+            if !triangle.is_within(snap_m) {
+                return false;
+            }
+            // Clipping may leave a slender piece of any triangle.
+            let pieces = charts.iter().flat_map(|chart| chart.pieces(triangle, top));
+            let here = pieces.filter(|piece| piece.is_within(snap_m)).map(Triangle::slenderness);
             let error_m = snap_m * triangle.steepness()
-                + triangle.plane_error_m()
+                + triangle.rounding_m() * here.fold(triangle.slenderness(), f64::max)
                 + SAME_HEIGHT_TEXELS * grain.texel_m;
             let misses = |height_m: f64| (triangle.height_m(weights) - height_m).abs() > error_m;
-            triangle.is_within(snap_m)
+            let outcome = facet.outcome(weights, grain);
+            outcome.may_stop
                 && !misses(0.0)
-                && facet.outcome(weights, grain).may_stop
-                && (!misses(lower_m - top.z)
-                    || triangle.margin_m() <= snap_m
-                    || facet.outcome(weights, grain).may_pass)
+                && (outcome.may_pass || !misses(lower_m - top.z) || triangle.margin_m() <= snap_m)
         })
     })
 }

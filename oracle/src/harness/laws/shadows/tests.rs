@@ -210,9 +210,13 @@ fn only_the_part_of_a_triangle_that_is_above_the_foot_counts() {
 }
 
 #[test]
-fn only_a_slender_triangle_has_a_plane_in_doubt() {
-    let strip =
-        |width_m| Triangle([DVec3::ZERO, dvec3(100.0, 0.0, 100.0), dvec3(50.0, width_m, 0.0)]);
-    assert_eq!(strip(0.5).size_m(), [100.0, 0.5]);
-    assert!(strip(50.0).plane_error_m() < 1e-4 && strip(0.01).plane_error_m() > 0.1);
+fn clipping_may_leave_a_slender_piece_of_a_stout_triangle() {
+    let map_from_world = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.5]];
+    let lookup = Lookup { map_from_world, side: 100.0, ..bytemuck::Zeroable::zeroed() };
+    let chart = Chart::new(&lookup, DMat3::IDENTITY, DVec3::ZERO);
+    let stout = Triangle([dvec3(0.5, 10.0, 0.0), dvec3(0.5, 90.0, 0.0), dvec3(-80.0, 50.0, 0.0)]);
+    let pieces = chart.pieces(stout, DVec3::ZERO);
+    assert!(stout.slenderness() < 1.5);
+    assert_eq!(pieces.len(), 4);
+    assert!(pieces.iter().all(|piece| (150.0..170.0).contains(&piece.slenderness())));
 }

@@ -59,11 +59,11 @@ impl Triangle {
         [length_m, a.perp_dot(b).abs() / length_m.max(f64::MIN_POSITIVE)]
     }
 
-    /// What `f32` may do to a height on it. A plane equation divides by the area, which is a
-    /// difference of products that cancel by the ratio of its length to its width.
-    pub fn plane_error_m(self) -> f64 {
+    /// Its length over its width. The products that make its area cancel by this much, and a plane
+    /// equation divides by the area, so that is what multiplies the rounding of a height on it.
+    pub fn slenderness(self) -> f64 {
         let [length_m, width_m] = self.size_m();
-        self.rounding_m() * length_m / width_m
+        length_m / width_m
     }
 
     /// Whether any part of it that is above the origin's level is within `radius_m` of the ray.
