@@ -73,17 +73,29 @@ fn two_layers_in_the_wrong_order_are_unexplained() {
     assert_eq!(blame(&frame, &capture(&swapped)), Some((BLENDED, overlap)));
 }
 
-/// Glass under seven lights, with eight last places too much red: under 1%. Only where a slide or
-/// an edge leaves that much doubt may it pass.
-#[test]
-fn lit_glass_is_held_to_its_colour() {
-    let frame = frame("lamp-room");
+/// Glass under seven lights, with too much red: under 1% if it is frosted. A glossy highlight
+/// magnifies the doubt in a fragment's depth many times, so there it is twice the red.
+#[rstest]
+#[case::frosted(1.0, 8, 95)]
+#[case::glossy(0.2, 1 << 10, 100)]
+fn lit_glass_is_held_to_its_colour(
+    #[case] roughness: f32,
+    #[case] last_places: u32,
+    #[case] least_per_cent: usize,
+) {
+    let mut frame = frame("lamp-room");
+    for pane in &mut frame.panes {
+        pane.lamps.iter_mut().for_each(|lamp| lamp.light.slide = 0);
+        pane.blended
+            .iter_mut()
+            .for_each(|it| Arc::make_mut(&mut it.material).roughness = roughness);
+    }
     let mut actual = capture(&frame);
     let glass = actual[BLENDED].words.chunks_exact_mut(2).filter(|texel| texel[1] != 0);
-    let brightened = glass.map(|texel| texel[0] += 8).count();
-    let (blamed, texels) = blame(&frame, &actual).unwrap();
-    assert!(blamed == BLENDED && brightened > 50);
-    assert!(texels.len() * 10 > brightened * 9, "{} of {brightened}", texels.len());
+    let brightened = glass.map(|texel| texel[0] += last_places).count();
+    assert!(brightened > 50);
+    let found = difference(&frame, &actual, BLENDED).unexplained.len();
+    assert!(100 * found >= least_per_cent * brightened, "{found} of {brightened}");
 }
 
 /// Each half float of `a`, moved halfway to that of `b`.
