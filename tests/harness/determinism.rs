@@ -16,14 +16,14 @@ fn files(mut fixture: Fixture, target: &Target, leg: Leg) -> Vec<(String, Vec<u8
 
 #[track_caller]
 fn assert_same(expected: &[(String, Vec<u8>)], actual: &[(String, Vec<u8>)], what: &str) {
-    assert_eq!((expected.len(), actual.len()), (9, 9));
+    assert!(expected.len() >= 9 && expected.len() == actual.len(), "{what}");
     let differing = expected.iter().zip(actual).find(|(expected, actual)| expected != actual);
     assert_eq!(differing.map(|(file, _)| &file.0), None, "{what}");
 }
 
 #[rstest]
 fn threads_and_instruction_sets_change_nothing(
-    #[values("closed-shapes", "materials", "ships")] scene: &str,
+    #[values("closed-shapes", "materials", "ships", "puppet", "troupe", "lamp-room")] scene: &str,
 ) {
     let target = Target::open(scene).unwrap();
     for size in [[1, 1], [333, 77]] {

@@ -64,7 +64,8 @@ fn each_fault_is_blamed_rightly(#[values(false, true)] on_a_driver: bool) {
         };
         let (clean, faulty) = (verify(None), verify(Some(fault)));
         let (blamed, expected) = (blame(&faulty), expected_blame(fault).iter().copied().collect());
-        let reruns = faulty.rerun.as_ref().is_some_and(|it| it.contains(&format!("--fault {fault}")));
+        let reruns =
+            faulty.rerun.as_ref().is_some_and(|it| it.contains(&format!("--fault {fault}")));
         if !clean.ok || faulty.ok || blamed != expected || !reruns {
             misses += &format!("{fault}: blamed on {blamed:?}, not {expected:?}\n{clean}{faulty}");
         }

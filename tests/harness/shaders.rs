@@ -8,13 +8,8 @@ use twinpass::harness::{Adapter, Report};
 
 use crate::{Fixture, has_adapter};
 
-/// Runs on the built-in adapter, and on lavapipe if it is there. Gives the legs that ran.
-fn verify_with_edit(stem: &str, old: &str, new: &str) -> (Report, &'static [&'static str]) {
-    let (adapter, legs): (_, &[_]) = if has_adapter("lavapipe") {
-        (Adapter::Named("lavapipe".into()), &["builtin", "pinned", "shipped"])
-    } else {
-        (Adapter::None, &["builtin"])
-    };
+/// A copy of the shaders, with one edit.
+fn edited(stem: &str, old: &str, new: &str) -> TempDir {
     let copy = TempDir::new().unwrap();
     for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("gpu/shaders").read_dir().unwrap() {
         let path = entry.unwrap().path();
@@ -27,6 +22,17 @@ fn verify_with_edit(stem: &str, old: &str, new: &str) -> (Report, &'static [&'st
         let saved = format!("\u{feff}{}", source.replace("\r\n", "\n").replace('\n', "\r\n"));
         std::fs::write(copy.path().join(path.file_name().unwrap()), saved).unwrap();
     }
+    copy
+}
+
+/// Runs on the built-in adapter, and on lavapipe if it is there. Gives the legs that ran.
+fn verify_with_edit(stem: &str, old: &str, new: &str) -> (Report, &'static [&'static str]) {
+    let (adapter, legs): (_, &[_]) = if has_adapter("lavapipe") {
+        (Adapter::Named("lavapipe".into()), &["builtin", "pinned", "shipped"])
+    } else {
+        (Adapter::None, &["builtin"])
+    };
+    let copy = edited(stem, old, new);
     let mut fixture = Fixture::new(|settings| {
         settings.adapter = adapter;
         (settings.shaders, settings.view) = (Some(copy.path().into()), Some(0));
@@ -39,12 +45,14 @@ fn first_pass_against(report: &Report, leg: &str) -> Option<&'static str> {
 }
 
 #[rstest]
-#[case("material", "vec4(position, 1.0)", "vec4(position, 1.001)", "prepass")]
+#[case("deform", "vec4(position, 1.0)", "vec4(position, 1.001)", "prepass")]
 #[case("prepass", ").a)", ").a * 1.5)", "prepass")]
 #[case("direction", "TINY", "0.01", "gbuffer")]
-#[case("gbuffer", "* 2.0 - 1.0", "* 2.0 - 1.1", "gbuffer")]
+#[case("surface", "* 2.0 - 1.0", "* 2.0 - 1.1", "gbuffer")]
 #[case("screen", "in.position", "in.position + vec4(0.01, 0.0, 0.0, 0.0)", "lighting")]
 #[case("brdf", "0.25", "0.251", "lighting")]
+#[case("material", "paint.base_colour * colour", "paint.base_colour * 0.9 * colour", "prepass")]
+#[case("gbuffer", "saturate(base.rgb)", "saturate(base.rgb * 0.9)", "gbuffer")]
 #[case("sky", "0.307", "0.308", "lighting")]
 #[case("lighting", "vec3(position.xy, 1.0)", "vec3(position.xy, 1.001)", "lighting")]
 #[case("tonemap", "2.51", "2.52", "tonemap")]
@@ -57,6 +65,34 @@ fn each_leg_blames_the_edited_pass(
     let (report, legs) = verify_with_edit(stem, old, new);
     assert_eq!((report.ok, first_pass_against(&report, "golden")), (false, None), "{report}");
     assert!(legs.iter().all(|leg| first_pass_against(&report, leg) == Some(pass)), "{report}");
+}
+
+/// These are passes that `materials` leaves idle, or code that it doesn't reach.
+#[rstest]
+#[case("puppet", "skinning", "position.xyz * weight", "position.xyz * weight * 1.001", "skinning")]
+#[case("puppet", "bones", "vec4(rest.position, 1.0)", "vec4(rest.position, 1.001)", "skinning")]
+#[case("puppet", "shadow", ").a)", ").a * 1.5)", "shadow")]
+#[case("troupe", "bones", "after.x, frames.blend", "after.x, frames.blend * 0.99", "shadow")]
+#[case("pole", "cascades", "place - 1.5", "place - 1.49", "sunlight")]
+#[case("pole", "sunlight", "view.near_m / depth", "view.near_m / depth * 1.001", "sunlight")]
+#[case("lamp-room", "punctual", "1.0 - spent", "1.001 - spent", "lights")]
+#[case("lamp-room", "lights", "base.rgb * base.rgb", "base.rgb * base.rgb * 1.001", "lights")]
+#[case("lamp-room", "daylight", "1.0 - surface", "0.9 - surface", "lighting")]
+#[case("lamp-room", "forward", "saturate(base.a)", "saturate(base.a * 1.001)", "forward")]
+fn the_builtin_leg_blames_the_edited_pass(
+    #[case] scene: &str,
+    #[case] stem: &str,
+    #[case] old: &str,
+    #[case] new: &str,
+    #[case] pass: &str,
+) {
+    let copy = edited(stem, old, new);
+    let mut fixture = Fixture::new(|settings| {
+        (settings.adapter, settings.size) = (Adapter::None, Some([320, 180]));
+        (settings.shaders, settings.view) = (Some(copy.path().into()), Some(0));
+    });
+    let report = fixture.verify(scene);
+    assert_eq!(first_pass_against(&report, "builtin"), Some(pass), "{report}");
 }
 
 #[test]

@@ -12,7 +12,8 @@ use clap::Parser;
 use serde_json::{Value, json};
 use twinpass::Error;
 use twinpass::harness::{
-    self, Adapter, Case, Contrast, Fault, Harness, Leg, Measurement, Settings, Skipped, Target, Timing,
+    self, Adapter, Case, Contrast, Fault, Harness, Leg, Measurement, Settings, Skipped, Target,
+    Timing,
 };
 
 /// The version of what `--json` writes. Keys may be added without changing it.
@@ -145,9 +146,12 @@ fn bench(settings: Settings, cases: &[Case]) -> Result<Value, Error> {
 fn measure_apart(leg: Leg, case: Case) -> Result<Vec<Measurement>, Error> {
     let measure = || -> std::io::Result<_> {
         let mut command = std::process::Command::new(std::env::current_exe()?);
-        command
-            .args(std::env::args_os().skip(1).filter(|it| it != "--"))
-            .args(["--child", leg.name(), "--only", case.name()]);
+        command.args(std::env::args_os().skip(1).filter(|it| it != "--")).args([
+            "--child",
+            leg.name(),
+            "--only",
+            case.name(),
+        ]);
         let output = command.stderr(Stdio::inherit()).output()?;
         serde_json::from_slice(&output.stdout)
             .map_err(|_| std::io::Error::other(output.status.to_string()))
