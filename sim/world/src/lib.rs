@@ -1,0 +1,1 @@
+//! The deterministic simulation of Twinpass, and its replays.
