@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Filter, Format, Sampler, Wrap};
+use crate::{Burns, Filter, Format, Pattern, Sampler, Wrap};
 
 /// Indexed triangles, counter-clockwise seen from the front.
 #[derive(Clone, Default, PartialEq)]
@@ -171,6 +171,10 @@ pub struct Material {
     pub double_sided: bool,
     /// Whether the base colour is shown as it is, with no lighting.
     pub unlit: bool,
+    /// A second paint, computed in the shader.
+    pub pattern: Option<Pattern>,
+    /// Scorch and soot, over all the rest.
+    pub burns: Burns,
     /// Indexed by [`Slot`].
     pub maps: [Option<Map>; Slot::ALL.len()],
 }
@@ -189,6 +193,8 @@ impl Default for Material {
             toksvig: false,
             double_sided: false,
             unlit: false,
+            pattern: None,
+            burns: Burns::default(),
             maps: Default::default(),
         }
     }

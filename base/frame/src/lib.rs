@@ -10,10 +10,12 @@ pub mod constants;
 mod deform;
 mod frame;
 pub mod passes;
+mod pattern;
 pub mod uniforms;
 
 pub use assets::{Attributes, Map, Material, Mesh, Slides, Slot, Texture};
 pub use deform::{Bake, Bone, Deform, Rigging, Skin};
 pub use frame::{Area, Draw, Frame, Lamp, Pane, Sight};
+pub use pattern::{Burns, Motif, Pattern};
 pub use twinpass_maths::format::Format;
 pub use twinpass_maths::sampling::{Filter, Sampler, Wrap};

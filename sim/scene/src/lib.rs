@@ -13,6 +13,7 @@ mod merge;
 mod plan;
 mod scene;
 mod shadows;
+pub mod ship;
 mod texture;
 
 pub use bounds::Bounds;
