@@ -16,6 +16,7 @@ mod ships;
 mod skin_faults;
 
 use twinpass_scene::Scene;
+use twinpass_world::Scenario;
 
 pub use ships::{bench as ships_bench, near as ships_near, spread as ships_spread};
 
@@ -27,7 +28,31 @@ pub struct Demo {
     /// What it shows, in one line.
     pub about: &'static str,
     /// Generates it.
-    pub build: fn() -> Scene,
+    pub build: Build,
+}
+
+/// How a built-in scene is generated.
+#[derive(Clone, Copy, Debug)]
+pub enum Build {
+    /// It needs no simulation.
+    Still(fn() -> Scene),
+    /// It is simulated, and verified at its captures.
+    Played(fn() -> Scenario),
+}
+
+impl Demo {
+    /// The one of exactly this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        DEMOS.iter().find(|demo| demo.name == name)
+    }
+
+    /// Generates it. A still scene is the stage of a scenario in which nothing happens.
+    pub fn scenario(&self) -> Scenario {
+        match self.build {
+            Build::Still(scene) => Scenario { stage: scene(), ..Scenario::default() },
+            Build::Played(scenario) => scenario(),
+        }
+    }
 }
 
 /// Every built-in scene: those that show the renderer, then the small ones that faults need.
@@ -60,6 +85,10 @@ pub const DEMOS: &[Demo] = &[
     demo("reaching-in", "A mesh that a bone brings into view", skin_faults::reaching_in),
 ];
 
-const fn demo(name: &'static str, about: &'static str, build: fn() -> Scene) -> Demo {
-    Demo { name, about, build }
+const fn demo(name: &'static str, about: &'static str, scene: fn() -> Scene) -> Demo {
+    Demo { name, about, build: Build::Still(scene) }
+}
+
+const fn played(name: &'static str, about: &'static str, scenario: fn() -> Scenario) -> Demo {
+    Demo { name, about, build: Build::Played(scenario) }
 }
