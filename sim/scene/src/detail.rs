@@ -99,6 +99,11 @@ pub fn simplify(mesh: &Mesh, share: f32) -> Simplified {
     levels(mesh, &[share]).remove(0)
 }
 
+/// The triangles that `indices` make of `mesh`'s vertices, with only the vertices that they use.
+pub fn excerpt(mesh: &Mesh, indices: Vec<u32>) -> Mesh {
+    compacted(mesh, indices, 0.0).mesh
+}
+
 impl Scene {
     /// Gives levels of detail to each object that has none. Objects that share a mesh share them.
     pub fn add_detail(&mut self) {

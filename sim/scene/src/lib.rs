@@ -5,6 +5,7 @@
 
 pub mod animation;
 mod bounds;
+pub mod convex;
 pub mod crowd;
 mod detail;
 mod import;
@@ -17,8 +18,9 @@ pub mod ship;
 mod texture;
 
 pub use bounds::Bounds;
-pub use detail::{Detail, Level, Simplified, simplify};
-pub use import::{Defect, ImportError, Imported, import};
+pub use detail::{Detail, Level, Simplified, excerpt, simplify};
+pub use import::{Defect, ImportError, Imported, Piece, Pieces, framed, import, import_pieces};
+pub use merge::append;
 pub use plan::{Instant, Moment, Optimisations, Planner, Shape, Shot, Source};
 pub use scene::{Camera, Daylight, Object, Scene, Wind};
 pub use shadows::{Cascade, Fit, Shadows};

@@ -13,12 +13,17 @@ const MOST_VERTICES: usize = 1 << 20;
 
 impl Scene {
     /// Joins the `chosen` objects that share a material and stand in one cube of a grid of `cell_m`.
-    /// Each group becomes one object, in the place of its first. Pliant and blended objects stay
-    /// apart, since each needs its own bend or its own turn.
+    /// Each group becomes one object, in the place of its first. Pliant, blended and patterned
+    /// or burnt objects stay apart, since each needs its own bend, turn or model space.
     pub fn merge(&mut self, cell_m: f64, chosen: impl Fn(&Object) -> bool) {
         let (mut groups, mut open) = (Vec::<Vec<Object>>::new(), HashMap::new());
         for object in std::mem::take(&mut self.objects) {
-            if object.pliancy != 0.0 || object.material.blended || !chosen(&object) {
+            let material = &object.material;
+            if object.pliancy != 0.0
+                || material.blended
+                || material.is_computed()
+                || !chosen(&object)
+            {
                 groups.push(vec![object]);
                 continue;
             }
@@ -48,7 +53,8 @@ fn join(mut group: Vec<Object>) -> Object {
     Object::new(Arc::new(mesh), group[0].material.clone(), place)
 }
 
-fn append(whole: &mut Mesh, part: &Mesh, whole_from_part: DAffine3) {
+/// Adds `part` to `whole`, with its front faces still in front if it is mirrored.
+pub fn append(whole: &mut Mesh, part: &Mesh, whole_from_part: DAffine3) {
     let matrix @ DMat3 { x_axis: x, y_axis: y, z_axis: z } = whole_from_part.matrix3;
     let handedness = if matrix.determinant() < 0.0 { -1.0 } else { 1.0 };
     let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;

@@ -18,6 +18,7 @@ mod material;
 mod nodes;
 mod omissions;
 mod parts;
+mod pieces;
 mod primitive;
 mod reach;
 mod rigging;
@@ -36,6 +37,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 pub use error::{Defect, ImportError};
+pub use pieces::{Piece, Pieces, import_pieces};
 
 use self::accessor::Accessors;
 use self::error::Result;
@@ -45,6 +47,7 @@ use self::limits::Budget;
 use self::material::Materials;
 use self::nodes::Tree;
 use self::parts::Parts;
+use self::schema::Document;
 use self::sweep::Sweep;
 use crate::animation::{Figure, Rig};
 use crate::{Scene, Shadows};
@@ -63,10 +66,40 @@ pub struct Imported {
 /// # Errors
 /// If a file is missing or malformed, needs an extension that isn't read, or is over a limit.
 pub fn import(path: &Path) -> Result<Imported, ImportError> {
-    read(path).map_err(|refusal| refusal.of_file(path))
+    let Model { rig, mut warnings, .. } =
+        read(path, Purpose::Drawing).map_err(|refusal| refusal.of_file(path))?;
+    if rig.parts.is_empty() {
+        warnings.push("the scene has no triangles, so only the sky is drawn".into());
+    }
+    Ok(Imported { scene: staged(rig), warnings })
 }
 
-fn read(path: &Path) -> Result<Imported> {
+/// `scene` with four cameras that each just see its objects and figures, and shadows to suit them.
+pub fn framed(scene: Scene) -> Scene {
+    let model = Sweep::of(&scene);
+    let (cameras, anchor) = (framing::cameras(&model), model.anchor());
+    Scene { cameras, anchor, shadows: Some(Shadows::for_model(model.bounds())), ..scene }
+}
+
+/// What a file is read for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// The nodes of its scene, with levels of detail.
+    Drawing,
+    /// Every node, as the file has it.
+    Editing,
+}
+
+/// A file's contents, with its nodes still apart.
+struct Model {
+    rig: Rig,
+    document: Document,
+    /// Its nodes have moved to the rig.
+    tree: Tree,
+    warnings: Vec<String>,
+}
+
+fn read(path: &Path, purpose: Purpose) -> Result<Model> {
     let mut budget = Budget::default();
     let file = files::read(path, &mut budget, container::check_opening)?;
     let (mut document, binary_chunk) = container::open(&file)?;
@@ -84,7 +117,7 @@ fn read(path: &Path) -> Result<Imported> {
     let mut materials = Materials::new(&document);
     let mut accessors = Accessors::new(&document, &views, &mut budget);
     let (clips, clip_topics) = clips::read(&document, &mut tree, &mut accessors)?;
-    let mut parts = Parts::gather(&document, &tree, accessors, &mut materials)?;
+    let mut parts = Parts::gather(&document, &tree, purpose, accessors, &mut materials)?;
     reach::check(&document, &tree, &clips, &parts)?;
     let mut warnings = omissions::warnings(&document);
     warnings.extend(parts.topics.warnings(&document.meshes).chain(materials.warnings()));
@@ -92,12 +125,9 @@ fn read(path: &Path) -> Result<Imported> {
 
     let textures = images.decode(&materials.pictures(), &mut budget)?;
     let skeletons = std::mem::take(&mut parts.skeletons);
-    let parts = parts.finish(&materials.finish(&textures))?;
-    if parts.is_empty() {
-        warnings.push("the scene has no triangles, so only the sky is drawn".into());
-    }
-    let scene = staged(Rig { nodes: tree.nodes, parts, skeletons, lights, clips });
-    Ok(Imported { scene, warnings })
+    let parts = parts.finish(&materials.finish(&textures), purpose)?;
+    let rig = Rig { nodes: std::mem::take(&mut tree.nodes), parts, skeletons, lights, clips };
+    Ok(Model { rig, document, tree, warnings })
 }
 
 /// The scene that shows `rig`: lit, shadowed and framed.
@@ -114,8 +144,5 @@ fn staged(mut rig: Rig) -> Scene {
         scene.figures.push(Figure::new(Arc::new(rig), DAffine3::IDENTITY));
     }
     scene.add_detail();
-
-    let model = Sweep::of(&scene);
-    let (cameras, anchor) = (framing::cameras(&model), model.anchor());
-    Scene { cameras, anchor, shadows: Some(Shadows::for_model(model.bounds())), ..scene }
+    framed(scene)
 }

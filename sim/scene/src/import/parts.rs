@@ -9,7 +9,6 @@ use twinpass_frame::{Deform, Material};
 
 use super::accessor::Accessors;
 use super::error::{Defect, Result, Within};
-use super::limits;
 use super::material::{Materials, Needs};
 use super::nodes::{Tree, check_reach};
 use super::omissions::Topics;
@@ -18,6 +17,7 @@ use super::rigging::{self, MORPHED};
 use super::schema::{Document, Id, Primitive};
 use super::surface::Surface;
 use super::topology::Topology;
+use super::{Purpose, limits};
 use crate::animation::{Part, Shape, Skeleton};
 use crate::{Bounds, Detail};
 
@@ -83,10 +83,12 @@ impl Parts {
     pub fn gather<'a>(
         document: &'a Document,
         tree: &Tree,
+        purpose: Purpose,
         accessors: Accessors<'a>,
         materials: &mut Materials,
     ) -> Result<Self> {
-        let instances = tree.shown.iter().filter_map(|&id| Some((id, document.nodes[id].mesh?)));
+        let nodes = if purpose == Purpose::Drawing { &tree.shown } else { &tree.ids };
+        let instances = nodes.iter().filter_map(|&id| Some((id, document.nodes[id].mesh?)));
         check_size(document, instances.clone().map(|(_, mesh)| mesh))?;
 
         let (reader, parts) = (Reader::new(document, accessors), Self::default());
@@ -122,13 +124,18 @@ impl Parts {
     }
 
     /// Takes the slow steps, which are making tangents and levels of detail.
-    pub fn finish(self, materials: &BTreeMap<Option<Id>, Arc<Material>>) -> Result<Vec<Part>> {
+    pub fn finish(
+        self,
+        materials: &BTreeMap<Option<Id>, Arc<Material>>,
+        purpose: Purpose,
+    ) -> Result<Vec<Part>> {
         // A lone point has no extent to go by.
         let extent_m = Some(2.0 * self.bounds().half_size().max_element()).filter(|&it| it > 0.0);
         // glTF has points and lines unlit, unless they have normals.
         let is_unlit = |it: &Draft| it.surface.topology.is_wire() && !it.surface.has_normals;
         let are_unlit: Vec<_> = self.drafts.iter().map(is_unlit).collect();
-        let shapes = self.drafts.into_par_iter().map(|it| it.finish(extent_m.unwrap_or(1.0)));
+        let shapes =
+            self.drafts.into_par_iter().map(|it| it.finish(extent_m.unwrap_or(1.0), purpose));
         // Gathered in order, so that which error is reported doesn't depend on the threads.
         let shapes = shapes.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
 
@@ -159,12 +166,12 @@ impl Parts {
 }
 
 impl Draft {
-    fn finish(self, extent_m: f64) -> Result<Arc<Shape>> {
+    fn finish(self, extent_m: f64, purpose: Purpose) -> Result<Arc<Shape>> {
         let is_wire = self.surface.topology.is_wire();
         let extent = (extent_m / self.scale).min(limits::REACH_M);
         let shape = self.surface.into_shape(extent).within(|| self.label)?;
         // A wire is too thin for lighter levels, and those of what bends must wait for its rig.
-        if is_wire || shape.rigging().is_some() {
+        if is_wire || shape.rigging().is_some() || purpose == Purpose::Editing {
             return Ok(Arc::new(shape));
         }
         Ok(Arc::new(shape.with_detail(Detail::new(shape.mesh().clone(), |_| Deform::Rigid))))

@@ -36,7 +36,8 @@ pub fn take(rig: &mut Rig) -> (Vec<Object>, Vec<Light>) {
     (parts.iter().map(|part| object(rig, part, &rest)).collect(), lights)
 }
 
-fn object(rig: &Rig, part: &Part, rest: &Posture) -> Object {
+/// `part` as it stands at `rest`.
+pub fn object(rig: &Rig, part: &Part, rest: &Posture) -> Object {
     let ((world_from_model, bones), shape) = (rig.stance(part, rest), &part.shape);
     let object = Object::new(shape.mesh().clone(), part.material.clone(), world_from_model);
     match shape.rigging() {
