@@ -1,11 +1,14 @@
-//! Offline asset steps: baking animated models into the characters of a crowd, and the file that
-//! holds them. No pixels, no wgpu, no clock.
+//! Offline asset steps: making ships that come apart, baking animated models into the characters of
+//! a crowd, and the files that hold them. No pixels, no wgpu, no clock.
 
 #![forbid(unsafe_code)]
 
 mod bake;
+pub mod divide;
+pub mod document;
 mod file;
 mod limits;
+pub mod ship;
 mod stage;
 
 pub use bake::{BakeError, Baking, Defect, Options, Subject, Tally, Troupe, bake};

@@ -1,9 +1,9 @@
 //! How large a bake may be. The baker and the reader keep the same limits, so that what one writes
-//! the other opens. `docs/crowds.md` lists them.
+//! the other opens. `docs/crowds.md` lists them, and `docs/ships.md` those that a ship keeps.
 
 use twinpass_frame::uniforms::Influence;
 
-/// There is more of something than a bake may have.
+/// There is more of something than a bake or a ship may have.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{what} is {amount}, and the limit is {most}; {mend}")]
 pub struct OverLimit {
@@ -82,3 +82,25 @@ pub(crate) const PICTURE_SIDE: Limit =
 
 /// The largest coordinate or scale. The passes square their products, and that must fit an `f32`.
 pub(crate) const REACH: f32 = 1e9;
+
+/// What the importer opens.
+pub(crate) const MODEL_BYTES: Limit = Limit {
+    what: "the size in bytes of the ship's model",
+    mend: "use fewer triangles or smaller pictures",
+    ..FILE_BYTES
+};
+
+pub(crate) const PARTS: Limit = Limit {
+    what: "the count of parts",
+    most: 256,
+    mend: "join the meshes that should come off as one",
+};
+
+pub(crate) const FITTINGS: Limit =
+    Limit { what: "the count of engines or of guns", most: 64, mend: "take some out" };
+
+pub(crate) const CORNERS: Limit = Limit {
+    what: "the count of a hull's corners",
+    most: 4096,
+    mend: "leave `hull` out, to have one made",
+};

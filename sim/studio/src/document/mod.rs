@@ -1,0 +1,132 @@
+//! Strict TOML, as ship files and scene files are written.
+//!
+//! Every refusal names the file and, where there is one, the line. The keys `version` and
+//! `needs_end` and the table `[end]` are dealt with here, and a caller's type never sees them.
+
+mod envelope;
+mod exactly;
+mod text;
+mod wording;
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+pub use toml::Spanned;
+use toml::de::{DeTable, Deserializer};
+
+pub use self::exactly::Exactly;
+pub use self::text::peek;
+pub use self::wording::{nearest, printable, unknown};
+
+/// A kind of TOML file.
+#[derive(Clone, Copy, Debug)]
+pub struct Kind {
+    /// What messages call it, such as `ship file`.
+    pub name: &'static str,
+    /// The newest version that this release reads.
+    pub version: u32,
+    /// Whether every such file has an `[end]`, which shows that it wasn't cut short. A file of
+    /// another kind can ask for that with `needs_end = true`.
+    pub needs_end: bool,
+}
+
+/// Reads the file at `path`. Each struct within `T` should have `#[serde(deny_unknown_fields)]`.
+///
+/// # Errors
+/// If the file can't be read, is over 4 MiB, isn't TOML, is cut short, is of a later version, holds
+/// a number that isn't finite as an `f32`, or doesn't fit `T`.
+pub fn read<T: DeserializeOwned>(path: &Path, kind: Kind) -> Result<(T, Document), DocumentError> {
+    let document = Document { path: path.into(), text: text::read(path)? };
+    let mut root = DeTable::parse(&document.text)
+        .map_err(|error| document.located(error.span(), wording::syntax(&error, &document.text)))?;
+    envelope::open(&mut root, kind, &document)?;
+    let value = T::deserialize(Deserializer::from(root)).map_err(|error| {
+        // The root's span is empty, and has no line to speak of.
+        document.located(error.span().filter(|it| !it.is_empty()), wording::misfit(error.message()))
+    })?;
+    Ok((value, document))
+}
+
+/// A file that has been read, kept so that a fault found later can be given its line.
+#[derive(Clone, Debug)]
+pub struct Document {
+    path: PathBuf,
+    text: String,
+}
+
+/// Why a TOML file is refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}: {}{problem}", path.display(), line.map_or(String::new(), |it| format!("line {it}: ")))]
+pub struct DocumentError {
+    /// The file.
+    pub path: PathBuf,
+    /// The line at fault, counted from 1.
+    pub line: Option<usize>,
+    /// What is wrong, and the mend.
+    pub problem: String,
+}
+
+impl Document {
+    /// Where it was read from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The line, counted from 1, on which `span` starts.
+    pub fn line(&self, span: Range<usize>) -> usize {
+        text::line_at(self.text.as_bytes(), span.start)
+    }
+
+    /// A refusal of the file as a whole.
+    pub fn error(&self, problem: impl Display) -> DocumentError {
+        self.located(None, problem)
+    }
+
+    /// A refusal of the value that has this [`span`](Spanned::span).
+    pub fn error_at(&self, span: Range<usize>, problem: impl Display) -> DocumentError {
+        self.located(Some(span), problem)
+    }
+
+    /// The place of `name` among `names`, each of which names a `what`, such as a `part`.
+    ///
+    /// # Errors
+    /// If it isn't one of them, with the nearest that is.
+    pub fn choose<S: AsRef<str>>(
+        &self,
+        name: &Spanned<String>,
+        what: &str,
+        names: impl IntoIterator<Item = S>,
+    ) -> Result<usize, DocumentError> {
+        let names = Vec::from_iter(names);
+        let names = Vec::from_iter(names.iter().map(S::as_ref));
+        let place = names.iter().position(|it| it == name.get_ref());
+        place.ok_or_else(|| self.error_at(name.span(), unknown(what, name.get_ref(), &names)))
+    }
+
+    /// The file that this one means by `relative`. Either slash parts folders, and letter case
+    /// matters only where it tells two files apart, so that what opens on Windows opens anywhere.
+    pub fn beside(&self, relative: &str) -> PathBuf {
+        let relative = PathBuf::from(relative.replace('\\', "/"));
+        let folder = self.path.parent().unwrap_or(Path::new("")).to_owned();
+        relative.components().fold(folder, |found, name| {
+            let exact = found.join(name);
+            if exact.exists() { exact } else { in_any_case(&exact).unwrap_or(exact) }
+        })
+    }
+
+    fn located(&self, span: Option<Range<usize>>, problem: impl Display) -> DocumentError {
+        let (path, problem) = (self.path.clone(), problem.to_string());
+        DocumentError { path, line: span.map(|it| self.line(it)), problem }
+    }
+}
+
+/// The only file beside `path` that has its name but for letter case.
+fn in_any_case(path: &Path) -> Option<PathBuf> {
+    let wanted = path.file_name()?.to_str()?.to_lowercase();
+    let entries = Path::new(".").join(path.parent()?).read_dir().ok()?;
+    let names = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let mut alike = names.filter(|name| name.to_lowercase() == wanted);
+    alike.next().filter(|_| alike.next().is_none()).map(|name| path.with_file_name(name))
+}
