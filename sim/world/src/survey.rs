@@ -1,6 +1,7 @@
 //! What can be seen of a world from outside: its things, in world space, and what just happened.
 
 use glam::{DAffine3, DVec3};
+use serde::{Deserialize, Serialize};
 
 use crate::Controls;
 
@@ -22,7 +23,7 @@ pub struct ShipState {
 }
 
 /// One part of one ship.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PartState {
     /// What is left of it, down to 0.
     pub health: f32,
@@ -57,7 +58,7 @@ pub struct RoundState {
 }
 
 /// Where a swept round first touches something.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     /// What it touches.
     pub struck: Struck,
@@ -66,7 +67,7 @@ pub struct Hit {
 }
 
 /// What a round can hit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs)]
 pub enum Struck {
     Part { ship: usize, part: usize },
@@ -75,17 +76,32 @@ pub enum Struck {
 }
 
 /// Something that happened in a step. Ships and parts are given by number.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs)]
 pub enum Event {
-    Fired { ship: usize, gun: usize },
-    Hit { shooter: usize, hit: Hit },
+    Fired {
+        ship: usize,
+        gun: usize,
+    },
+    Hit {
+        shooter: usize,
+        hit: Hit,
+    },
     /// One for each part that left, those that only hung on another included.
-    PartLost { ship: usize, part: usize },
-    Wrecked { ship: usize },
-    Respawned { ship: usize },
+    PartLost {
+        ship: usize,
+        part: usize,
+    },
+    Wrecked {
+        ship: usize,
+    },
+    Respawned {
+        ship: usize,
+    },
     /// Debris or a ship struck an obstacle hard.
-    Crash { point: DVec3 },
+    Crash {
+        point: DVec3,
+    },
 }
 
 /// Names one value of a world's state, such as the `velocity` of ship 3.
