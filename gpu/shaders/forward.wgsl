@@ -25,7 +25,8 @@ fn every_light(surface: Surface, point: vec3f) -> vec3f {
     return sum;
 }
 
-fn shade(position: vec4f, base: vec4f, finish: Finish) -> vec4f {
+fn shade(position: vec4f, finish: Finish) -> vec4f {
+    let base = finish.base;
     let albedo = saturate(base.rgb);
     var reflected = albedo;
     if paint.lit != 0.0 {
@@ -41,15 +42,15 @@ fn shade(position: vec4f, base: vec4f, finish: Finish) -> vec4f {
 
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> Targets {
-    return Targets(shade(in.position, base_colour(in.uv, in.colour), finish(in, front_facing)));
+    return Targets(shade(in.position, finish(in, front_facing)));
 }
 
 @fragment
 fn masked_fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> Targets {
-    let base = base_colour(in.uv, in.colour);
-    let colour = shade(in.position, base, finish(in, front_facing));
+    let here = finish(in, front_facing);
+    let colour = shade(in.position, here);
     // Last, so that every sample has all four pixels of its quad.
-    if is_cut_away(base.a) {
+    if is_cut_away(here.base.a) {
         discard;
     }
     return Targets(colour);

@@ -5,8 +5,8 @@ fn vertex(in: Position, attributes: Attributes, ids: Ids) -> Varyings {
     return varyings(in.position, attributes, ids.vertex, ids.instance);
 }
 
-fn surface(in: Varyings, base: vec4f, front_facing: bool) -> Targets {
-    let here = finish(in, front_facing);
+fn surface(in: Varyings, here: Finish) -> Targets {
+    let base = here.base;
     var out: Targets;
     out.object_id = in.id;
     out.base_colour = vec4(sqrt(saturate(base.rgb)), here.occlusion);
@@ -18,16 +18,15 @@ fn surface(in: Varyings, base: vec4f, front_facing: bool) -> Targets {
 
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> Targets {
-    return surface(in, base_colour(in.uv, in.colour), front_facing);
+    return surface(in, finish(in, front_facing));
 }
 
 @fragment
 fn masked_fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> Targets {
-    let base = base_colour(in.uv, in.colour);
-    let out = surface(in, base, front_facing);
+    let here = finish(in, front_facing);
     // Last, so that every sample has all four pixels of its quad.
-    if is_cut_away(base.a) {
+    if is_cut_away(here.base.a) {
         discard;
     }
-    return out;
+    return surface(in, here);
 }

@@ -9,10 +9,15 @@ struct Varyings {
     @location(2) uv: vec4f,
     @location(3) colour: vec4f,
     @location(4) @interpolate(flat) id: u32,
+    // These two are in model space, before the mesh is moved, so that paint moves with it.
+    @location(5) rest_position: vec3f,
+    @location(6) rest_normal: vec3f,
 }
 
-// A material at one point, but for its base colour.
+// A material at one point.
 struct Finish {
+    // Linear colour, then coverage.
+    base: vec4f,
     // Of unit length, on the side that is seen.
     normal: vec3f,
     metal: f32,
@@ -33,10 +38,27 @@ fn varyings(position: vec3f, attributes: Attributes, vertex: u32, instance: u32)
         attributes.uv,
         attributes.colour,
         objects[instance].id,
+        position,
+        attributes.normal,
     );
 }
 
 fn finish(in: Varyings, front_facing: bool) -> Finish {
+    var here = mapped(in, front_facing);
+    if COMPUTED {
+        let spot = spot_at(in.rest_position, in.rest_normal);
+        if paint.motif != 0u {
+            here = patterned(here, spot);
+        }
+        if paint.scorch_count != 0u || paint.soot > 0.0 {
+            here = burnt(here, spot);
+        }
+    }
+    return here;
+}
+
+// What the material's factors and maps give.
+fn mapped(in: Varyings, front_facing: bool) -> Finish {
     let polish = sample_map(METAL_ROUGHNESS_SLOT, metal_roughness_texture, metal_roughness_sampler, in.uv);
     let shade = sample_map(OCCLUSION_SLOT, occlusion_texture, occlusion_sampler, in.uv);
     let glow = sample_map(EMISSION_SLOT, emission_texture, emission_sampler, in.uv);
@@ -50,6 +72,7 @@ fn finish(in: Varyings, front_facing: bool) -> Finish {
         }
     }
     return Finish(
+        base_colour(in.uv, in.colour),
         select(-normal, normal, front_facing),
         paint.metal * polish.b,
         roughness,

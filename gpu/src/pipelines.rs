@@ -11,7 +11,7 @@ use twinpass_frame::passes::{Blend, Depth, Geometry, Pass};
 use twinpass_frame::{Deform, Draw, Lamp};
 
 use crate::context::Context;
-use crate::interface::{ATTRIBUTES, CORNER, DEFORM, Group, Layout, POSITION, PROJECTS};
+use crate::interface::{ATTRIBUTES, COMPUTED, CORNER, DEFORM, Group, Layout, POSITION, PROJECTS};
 use crate::{Error, Shaders, texture_format};
 
 /// What a draw asks of its pipeline. The default suits a full-screen pass.
@@ -24,6 +24,8 @@ pub(crate) struct Variant {
     deform: u32,
     /// Whether any of its lights has a slide.
     projects: bool,
+    /// Whether its material has a pattern or burns, in a pass that shows them.
+    computed: bool,
     /// The one target that it writes, if not all.
     only_target: Option<usize>,
 }
@@ -39,6 +41,7 @@ impl Variant {
             mirrored: has_sides && *mirrored,
             deform: deform.number(),
             projects: lamps.iter().any(has_slide),
+            computed: !pass.colours.is_empty() && material.is_computed(),
             only_target: None,
         }
     }
@@ -150,7 +153,11 @@ impl Pipelines {
             _ if fragment.is_none() => &[POSITION],
             _ => &[POSITION, ATTRIBUTES],
         };
-        let constants = &[(DEFORM, variant.deform.into()), (PROJECTS, variant.projects.into())];
+        let constants = &[
+            (DEFORM, variant.deform.into()),
+            (PROJECTS, variant.projects.into()),
+            (COMPUTED, variant.computed.into()),
+        ];
         let targets = self.targets(variant);
         let descriptor = wgpu::RenderPipelineDescriptor {
             label: Some(self.pass.name),

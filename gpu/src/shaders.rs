@@ -18,9 +18,10 @@ macro_rules! built_in {
     ($($stem:literal)*) => { [$(($stem, include_str!(concat!("../shaders/", $stem, ".wgsl")))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 20] = built_in!(
-    "bones" "brdf" "cascades" "daylight" "deform" "direction" "forward" "gbuffer" "lighting" "lights"
-    "material" "prepass" "punctual" "screen" "shadow" "skinning" "sky" "sunlight" "surface" "tonemap"
+const BUILT_IN: [(&str, &str); 23] = built_in!(
+    "bones" "brdf" "burns" "cascades" "daylight" "deform" "direction" "forward" "gbuffer" "lighting"
+    "lights" "material" "pattern" "prepass" "punctual" "screen" "shadow" "skinning" "sky" "sunlight"
+    "surface" "tonemap" "waves"
 );
 
 /// The renderer's WGSL. The default is what was in `gpu/shaders` when it was built.

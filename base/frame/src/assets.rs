@@ -206,6 +206,11 @@ impl Material {
         self.maps[slot as usize].as_ref()
     }
 
+    /// Whether the shader computes some of it from a point's position in model space.
+    pub fn is_computed(&self) -> bool {
+        self.pattern.is_some() || self.burns.any()
+    }
+
     /// This material with `map` in `slot`.
     #[must_use]
     pub fn with_map(mut self, slot: Slot, map: Map) -> Self {

@@ -4,7 +4,7 @@
 mod prelude;
 mod streams;
 
-pub(crate) use prelude::{DEFORM, PROJECTS, WORKGROUP, prelude};
+pub(crate) use prelude::{COMPUTED, DEFORM, PROJECTS, WORKGROUP, prelude};
 pub(crate) use streams::{ATTRIBUTES, CORNER, POSITION};
 use twinpass_frame::passes::{Attachment, Geometry, Pass};
 use twinpass_frame::{Format, Slot};

@@ -2,7 +2,7 @@
 
 use twinpass_frame::passes::{Attachment, Geometry, PASSES, Pass};
 use twinpass_frame::uniforms::LAYOUTS;
-use twinpass_frame::{Bake, Deform, Slot, constants};
+use twinpass_frame::{Bake, Deform, Motif, Slot, constants};
 use wgpu::TextureSampleType;
 
 use super::{ATTRIBUTES, Binding, CORNER, Kind, POSITION, bindings, is_uint};
@@ -12,6 +12,9 @@ pub(crate) const DEFORM: &str = "DEFORM";
 
 /// The override that is false if no light of a draw projects a slide, so that it pays for none.
 pub(crate) const PROJECTS: &str = "PROJECTS";
+
+/// The override that is false if a material has no pattern and no burns, so that it pays for none.
+pub(crate) const COMPUTED: &str = "COMPUTED";
 
 /// How many invocations a compute pass's workgroup has.
 pub(crate) const WORKGROUP: u32 = 64;
@@ -24,7 +27,7 @@ pub(crate) fn prelude(pass: &Pass) -> String {
     lines.extend(constants::all().map(|(name, value)| format!("const {name}: f32 = {value:?};")));
     lines.extend(integers().map(|(name, value)| format!("const {name}: u32 = {value};")));
     lines.push(format!("override {DEFORM}: u32 = {};", Deform::default().number()));
-    lines.push(format!("override {PROJECTS}: bool = false;"));
+    lines.extend([PROJECTS, COMPUTED].map(|name| format!("override {name}: bool = false;")));
     lines.extend(LAYOUTS.iter().map(|layout| {
         structure(layout.name, layout.fields.iter().map(|(name, ty, _)| format!("{name}: {ty}")))
     }));
@@ -43,10 +46,12 @@ pub(crate) fn prelude(pass: &Pass) -> String {
 
 fn integers() -> impl Iterator<Item = (String, u32)> {
     let slots = Slot::ALL.map(|it| (format!("{}_SLOT", it.name().to_uppercase()), it as u32));
+    let motifs = Motif::ALL.map(|it| (format!("{}_MOTIF", it.name().to_uppercase()), it.number()));
     let passes = PASSES.iter().map(|it| (format!("{}_PASS", it.name.to_uppercase()), it.bit()));
     let sizes = [("BAKE_SIDE", Bake::SIDE), ("WORKGROUP", WORKGROUP)];
     let others = Deform::NAMES.into_iter().zip(0..).chain(sizes);
-    slots.into_iter().chain(passes).chain(others.map(|(name, value)| (name.into(), value)))
+    let others = others.map(|(name, value)| (name.into(), value));
+    slots.into_iter().chain(motifs).chain(passes).chain(others)
 }
 
 fn structure(name: &str, members: impl Iterator<Item = String>) -> String {

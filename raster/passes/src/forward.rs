@@ -57,10 +57,9 @@ impl Program for Forward<'_> {
     #[inline(always)]
     fn fragment<F: Lane>(&self, fragment: &Fragment<F>, colours: &mut [Vec4<F>]) -> F::Mask {
         let (material, varyings) = (&self.bindings.material, Varyings::read(fragment.varyings));
-        let base = material.base_colour(varyings.uv, varyings.colour);
         let finish = finish(material, &varyings, fragment.front_facing);
-        colours[0] = self.shade(fragment.position, base, &finish);
-        if material.masked { !material.is_cut_away(base.w) } else { Mask::splat(true) }
+        colours[0] = self.shade(fragment.position, &finish);
+        if material.masked { !material.is_cut_away(finish.base.w) } else { Mask::splat(true) }
     }
 }
 
@@ -86,7 +85,8 @@ impl Forward<'_> {
     }
 
     #[inline(always)]
-    fn shade<F: Lane>(&self, position: Vec4<F>, base: Vec4<F>, finish: &Finish<F>) -> Vec4<F> {
+    fn shade<F: Lane>(&self, position: Vec4<F>, finish: &Finish<F>) -> Vec4<F> {
+        let base = finish.base;
         let albedo = componentwise!(base.xyz(), |part| part.saturate());
         let mut reflected = albedo;
         if self.bindings.material.paint.lit != 0.0 {

@@ -54,8 +54,8 @@ impl Program for GBuffer<'_> {
             fragment.varyings.split_last().expect("the id is the last varying");
         let (material, varyings, zero) =
             (&self.0.material, Varyings::read(perspective), F::splat(0.0));
-        let base = material.base_colour(varyings.uv, varyings.colour);
         let here = finish(material, &varyings, fragment.front_facing);
+        let base = here.base;
         colours.copy_from_slice(&[
             Vec4::all(id),
             componentwise!(base.xyz(), |part| part.saturate().sqrt()).extend(here.occlusion),

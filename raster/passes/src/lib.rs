@@ -7,6 +7,7 @@
 
 mod bones;
 mod brdf;
+mod burns;
 mod cascades;
 mod daylight;
 mod deform;
@@ -18,6 +19,7 @@ mod lighting;
 mod lights;
 mod material;
 mod meshes;
+mod pattern;
 mod prepass;
 mod punctual;
 mod reference;
@@ -28,6 +30,7 @@ mod sky;
 mod sunlight;
 mod surface;
 mod tonemap;
+mod waves;
 
 pub use inputs::Inputs;
 pub use reference::Reference;

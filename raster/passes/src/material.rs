@@ -12,6 +12,8 @@ pub(crate) struct Painter<'a> {
     pub paint: Paint,
     /// Whether the draw takes the shaders' `masked_` entry points.
     pub masked: bool,
+    /// Whether it has a pattern or burns.
+    pub computed: bool,
     /// Whether occlusion is packed into the metal-roughness map, so that one sample gives both.
     pub packs_occlusion: bool,
     maps: [Option<(Texture<'a>, Sampler)>; Slot::ALL.len()],
@@ -30,6 +32,7 @@ impl<'a> Painter<'a> {
         Self {
             paint: material.into(),
             masked: material.alpha_cutoff.is_some(),
+            computed: material.is_computed(),
             packs_occlusion: key(Slot::Occlusion) == key(Slot::MetalRoughness),
             maps,
         }

@@ -8,13 +8,15 @@ use twinpass_frame::uniforms::Object;
 use twinpass_frame::{Attributes, Slot};
 use twinpass_maths::lanes::Real;
 use twinpass_maths::portable::mix;
-use twinpass_maths::vector::{Vec3, Vec4};
+use twinpass_maths::vector::{Vec3, Vec4, vec3};
 use twinpass_raster::{Field, Lane, Vertex, outlined};
 
 use crate::bones::Point;
+use crate::burns::burnt;
 use crate::direction::unit;
 use crate::material::Painter;
 use crate::meshes::Bindings;
+use crate::pattern::{patterned, spot_at};
 use crate::{componentwise, read};
 
 /// A vertex's attributes, in world space.
@@ -23,10 +25,15 @@ pub(crate) struct Varyings<F> {
     pub colour: Vec4<F>,
     pub uv: Vec4<F>,
     pub tangent: Vec4<F>,
+    /// These two are in model space, before the mesh is moved, so that paint moves with it.
+    pub rest_position: Vec3<F>,
+    pub rest_normal: Vec3<F>,
 }
 
-/// A material at one point, but for its base colour.
+/// A material at one point.
 pub(crate) struct Finish<F> {
+    /// Linear colour, then coverage.
+    pub base: Vec4<F>,
     /// Of unit length, on the side that is seen.
     pub normal: Vec3<F>,
     pub metal: F,
@@ -54,11 +61,17 @@ pub(crate) fn varyings<F: Lane>(bindings: &Bindings, vertex: Vertex<F>) -> Varyi
             let along = bindings.world_from_model(vertex, tangent.xyz().extend(F::splat(0.0)));
             tangent = unit(along.xyz()).extend(tangent.w * handedness);
         }
+        let mut rest_position = rest.position;
+        if bindings.material.computed {
+            rest_position = F::fetch(&bindings.mesh.positions, vertex.index).into();
+        }
         Varyings {
             normal: unit(bindings.world_from_normal(vertex, normal)),
             colour: read(&floats, offset_of!(Attributes, colour) / 4),
             uv: read(&floats, offset_of!(Attributes, uv) / 4),
             tangent,
+            rest_position,
+            rest_normal: rest.normal,
         }
     })
 }
@@ -69,6 +82,22 @@ pub(crate) fn finish<F: Lane>(
     varyings: &Varyings<F>,
     front_facing: F::Mask,
 ) -> Finish<F> {
+    let (paint, mut here) = (&material.paint, mapped(material, varyings, front_facing));
+    if material.computed {
+        let spot = spot_at(varyings.rest_position, varyings.rest_normal);
+        if paint.motif != 0 {
+            here = patterned(paint, here, &spot);
+        }
+        if paint.scorch_count != 0 || paint.soot > 0.0 {
+            here = outlined!(F, burnt(paint, here, &spot));
+        }
+    }
+    here
+}
+
+/// What the material's factors and maps give.
+#[inline(always)]
+fn mapped<F: Lane>(material: &Painter, varyings: &Varyings<F>, front_facing: F::Mask) -> Finish<F> {
     let (paint, zero) = (&material.paint, F::splat(0.0));
     let polish = material.sample_map(Slot::MetalRoughness, varyings.uv);
     let shade = if material.packs_occlusion {
@@ -89,6 +118,7 @@ pub(crate) fn finish<F: Lane>(
     }
     let emission = Vec3::splat(paint.emission) * glow.xyz();
     Finish {
+        base: material.base_colour(varyings.uv, varyings.colour),
         normal: Vec3::select(front_facing, normal, -normal),
         metal: polish.z * paint.metal,
         roughness,
@@ -117,14 +147,15 @@ fn toksvig<F: Real>(roughness: F, tilt: Vec3<F>, scale: f32) -> F {
 
 impl<F: Real> Varyings<F> {
     /// How many scalars there are.
-    pub const FLOATS: usize = 15;
+    pub const FLOATS: usize = 21;
 
     /// How many of them, from the first, a material reads. The rest need no interpolating.
     #[inline(always)]
     pub fn floats(material: &Painter) -> usize {
         match material.paint.maps {
+            _ if material.computed => Self::FLOATS,
             0 => 7,
-            _ if material.has_map(Slot::Normal) => Self::FLOATS,
+            _ if material.has_map(Slot::Normal) => 15,
             _ => 11,
         }
     }
@@ -133,11 +164,17 @@ impl<F: Real> Varyings<F> {
     #[inline(always)]
     pub fn read(floats: &[F]) -> Self {
         let nothing = Vec4::splat([0.0; 4]);
+        let [rest_position, rest_normal] = match floats.get(15..) {
+            Some(&[x, y, z, u, v, w]) => [vec3(x, y, z), vec3(u, v, w)],
+            _ => [nothing.xyz(); 2],
+        };
         Self {
             normal: read(floats, 0).xyz(),
             colour: read(floats, 3),
             uv: if floats.len() >= 11 { read(floats, 7) } else { nothing },
-            tangent: if floats.len() >= Self::FLOATS { read(floats, 11) } else { nothing },
+            tangent: if floats.len() >= 15 { read(floats, 11) } else { nothing },
+            rest_position,
+            rest_normal,
         }
     }
 
@@ -149,13 +186,15 @@ impl<F: Real> Varyings<F> {
         for (four, vector) in rest.chunks_exact_mut(4).zip([self.colour, self.uv, self.tangent]) {
             four.copy_from_slice(&vector.to_array());
         }
+        if let Some(six) = floats.get_mut(15..Self::FLOATS) {
+            six[..3].copy_from_slice(&self.rest_position.to_array());
+            six[3..].copy_from_slice(&self.rest_normal.to_array());
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use twinpass_maths::vector::vec3;
-
     use super::*;
 
     /// Two unit normals `angle` either side of straight up have a mean of length `cos(angle)`.

@@ -30,7 +30,7 @@ mod view;
 
 pub use light::*;
 pub use object::{Influence, Job, Morph, Object};
-pub use paint::Paint;
+pub use paint::*;
 pub use shadows::*;
 pub use view::View;
 
@@ -45,7 +45,7 @@ pub struct Layout {
     pub fields: &'static [(&'static str, &'static str, usize)],
 }
 
-pub(crate) const CONSTANTS: [&[(&str, f32)]; 2] = [light::NAMED, shadows::NAMED];
+pub(crate) const CONSTANTS: [&[(&str, f32)]; 3] = [light::NAMED, paint::NAMED, shadows::NAMED];
 
 /// Every struct.
 pub const LAYOUTS: &[Layout] = &[

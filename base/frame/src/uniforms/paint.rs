@@ -2,7 +2,51 @@
 
 use bytemuck::Zeroable;
 
-use crate::Slot;
+use crate::constants::constants;
+use crate::{Burns, Slot};
+
+constants! {
+    /// The sharpest that a line's edge is drawn, in periods. It keeps a division finite.
+    LEAST_BLUR = 1e-4;
+    /// A row of the rotation by 47° about the diagonal: the weight of a component's own value.
+    TURN_OWN = 0.788;
+    /// The weight of the next component.
+    TURN_NEXT = 0.528;
+    /// The weight of the one after.
+    TURN_LAST = -0.316;
+    /// The ratio at which two waves take longest to come back into step.
+    GOLDEN_RATIO = 1.618_034;
+    /// How many times finer each size of noise is than the last.
+    OCTAVE = 2.3;
+    /// How far one size of noise moves the next, in periods.
+    BEND = 0.2;
+    /// Settles which axis a slope of 45° faces, so that rounding doesn't.
+    AXIS_BIAS = 1.02;
+    /// The share of a square's or a brick's width that its joint takes.
+    JOINT_WIDTH = 0.05;
+    /// Takes the sum of two coordinates to a distance along their diagonal.
+    FRAC_1_SQRT_2 = std::f32::consts::FRAC_1_SQRT_2;
+    /// Periods of the largest noise in the width of one blotch.
+    BLOTCH_RATE = 0.25;
+    /// Periods of the noise that bends strata, in the thickness of one.
+    WAVER_RATE = 0.07;
+    /// Periods of the largest noise in a metre of scorch or soot.
+    BURNS_PER_M = 0.35;
+    /// The red that singed paint keeps.
+    SINGE_RED = 0.5;
+    /// The green that it keeps.
+    SINGE_GREEN = 0.3;
+    /// The blue that it keeps.
+    SINGE_BLUE = 0.15;
+    /// What char and soot reflect.
+    CHAR_ALBEDO = 0.012;
+    /// The red radiance of the hottest ember.
+    EMBER_RADIANCE = 5.0;
+    /// Its green, as a share of that.
+    EMBER_GREEN = 0.24;
+    /// Its blue.
+    EMBER_BLUE = 0.02;
+}
 
 uniforms! {
     /// A [`Material`](crate::Material)'s numbers.
@@ -30,8 +74,22 @@ uniforms! {
         lit: f32 = "f32",
         /// 1 if a normal map's lost detail adds to the roughness, else 0.
         toksvig: u32 = "u32",
-        /// Zero.
-        padding: u32 = "u32",
+        /// The pattern's [`Motif::number`](crate::Motif::number), or 0.
+        motif: u32 = "u32",
+        /// The linear colour of the pattern's paint.
+        pattern_colour: [f32; 3] = "vec3f",
+        /// Its perceptual roughness.
+        pattern_roughness: f32 = "f32",
+        /// The centre and the radius of each scorch, in model space.
+        scorches: [[f32; 4]; Burns::SCORCHES] = "array<vec4f, 4>",
+        /// How many of them, from the first, are there.
+        scorch_count: u32 = "u32",
+        /// How brightly they glow, from 0 to 1.
+        embers: f32 = "f32",
+        /// How much soot there is, from 0 to 1.
+        soot: f32 = "f32",
+        /// One over the pattern's size.
+        motifs_per_m: f32 = "f32",
     }
 }
 
@@ -47,8 +105,18 @@ impl From<&crate::Material> for Paint {
             occlusion_strength: material.occlusion_strength,
             lit: if material.unlit { 0.0 } else { 1.0 },
             toksvig: material.toksvig.into(),
+            embers: material.burns.embers.clamp(0.0, 1.0),
+            soot: material.burns.soot.clamp(0.0, 1.0),
             ..Self::zeroed()
         };
+        if let Some(pattern) = material.pattern {
+            (paint.motif, paint.motifs_per_m) = (pattern.motif.number(), 1.0 / pattern.size_m);
+            (paint.pattern_colour, paint.pattern_roughness) = (pattern.colour, pattern.roughness);
+        }
+        for scorch in material.burns.present() {
+            paint.scorches[paint.scorch_count as usize] = scorch;
+            paint.scorch_count += 1;
+        }
         for slot in Slot::ALL {
             let Some(map) = material.map(slot) else { continue };
             let [[a, b, c], [d, e, f]] = map.transform;

@@ -1,5 +1,6 @@
 //! The passes that pose and draw meshes, on frames made by hand, against answers known in advance.
 
 mod drawing;
+mod painting;
 mod skinning;
 mod support;
