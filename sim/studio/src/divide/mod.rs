@@ -12,6 +12,7 @@ mod label;
 mod model;
 mod neighbours;
 mod pose;
+mod round;
 mod search;
 mod surface;
 mod symmetry;

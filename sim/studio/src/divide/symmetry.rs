@@ -10,25 +10,50 @@ use glam::{DQuat, DVec3};
 
 use super::fit::{Fit, Probe, Trial};
 use super::pose::Pose;
-use super::search::Round;
+use super::round::Round;
 use super::surface::{Spot, Surface};
 
-/// Poses that fit what `fit` leaves unmatched better than it does. Mostly there are none.
-pub fn challengers(surfaces: [&Surface; 2], fit: &Fit) -> Vec<Pose> {
-    let [painted, split] = fit.probes.each_ref().map(|it| features(it, tolerance(fit)));
-    let pairs = painted.iter().flat_map(|painted| split.iter().map(move |split| [painted, split]));
-    let challenge = |pair: [&Feature; 2]| {
-        // The pair has a third of the say, however small it is.
-        let mut trial = Trial::new(surfaces, SIFTING.samples, surfaces);
-        for (samples, feature) in trial.samples.iter_mut().zip(pair) {
-            samples.extend(feature.samples(SIFTING.samples / 2));
+/// Finds rivals for one pose after another.
+pub struct Challenger<'a> {
+    surfaces: [&'a Surface; 2],
+    /// Of each model, all that any pose has left unmatched, so that settling one symmetry doesn't
+    /// unsettle another.
+    known: [Vec<Spot>; 2],
+}
+
+impl<'a> Challenger<'a> {
+    pub fn new(surfaces: [&'a Surface; 2]) -> Self {
+        Self { surfaces, known: Default::default() }
+    }
+
+    /// Notes what `fit` leaves unmatched. A pose that lost shows what the winner has right.
+    pub fn learn(&mut self, fit: &Fit) {
+        for (known, probes) in self.known.iter_mut().zip(&fit.probes) {
+            for feature in features(probes, tolerance(fit)) {
+                known.extend(spread(&feature.0, FEATURE_SAMPLES));
+            }
         }
-        let best = *SETTLING.play(&trial, &SIFTING.play(&trial, &spins(fit.pose, pair))).first()?;
+    }
+
+    /// Poses that fit what `fit` leaves unmatched better than it does. Mostly there are none.
+    pub fn rivals(&self, fit: &Fit) -> Vec<Pose> {
+        let [painted, split] = &fit.probes.each_ref().map(|it| features(it, tolerance(fit)));
+        let pairs = painted.iter().flat_map(|one| split.iter().map(move |other| [one, other]));
+        let alike = pairs.filter(|&pair| are_alike(fit.pose, pair));
+        alike.take(MOST_PAIRS).filter_map(|pair| self.rival(fit, pair)).collect()
+    }
+
+    fn rival(&self, fit: &Fit, pair: [&Feature; 2]) -> Option<Pose> {
+        // The features have half of the say, however small they are.
+        let mut trial = Trial::new(self.surfaces, 2 * FEATURE_SAMPLES, self.surfaces);
+        for ((samples, known), feature) in trial.samples.iter_mut().zip(&self.known).zip(pair) {
+            samples.extend(spread(&feature.0, FEATURE_SAMPLES));
+            samples.extend(spread(known, FEATURE_SAMPLES));
+        }
+        let best = SETTLING.play(&trial, &SIFTING.play(&trial, &spins(fit.pose, pair)))[0];
         let misfit = |pose| trial.measure(pose).misfit(tolerance(fit));
         (misfit(best) < misfit(fit.pose) - LEAST_GAIN).then_some(best)
-    };
-    let alike = pairs.filter(|&pair| are_alike(fit.pose, pair));
-    alike.take(MOST_PAIRS).filter_map(challenge).collect()
+    }
 }
 
 /// The distance beyond which a sample is unmatched, and not merely on a noisy surface.
@@ -41,13 +66,13 @@ const MOST_FEATURES: usize = 4;
 const MOST_PAIRS: usize = 4;
 /// How far a feature reaches from its worst sample, in radii.
 const FEATURE_REACH: f32 = 0.25;
+const FEATURE_SAMPLES: usize = 20;
 const SPINS: u32 = 60;
 /// Of the samples, how many more a challenger must match.
 const LEAST_GAIN: f64 = 0.1;
 
-const SIFTING: Round =
-    Round { is_rough: false, samples: 48, width: 0.0, steps: 0, tolerance: 0.05, most_kept: 3 };
-const SETTLING: Round = Round { width: 0.15, steps: 10, tolerance: 0.02, most_kept: 1, ..SIFTING };
+const SIFTING: Round = Round { width: 0.0, steps: 0, tolerance: 0.03, most_kept: 3, lead: 1.0 };
+const SETTLING: Round = Round { width: 0.15, steps: 10, tolerance: 0.02, most_kept: 1, lead: 1.0 };
 
 /// Unmatched samples that lie together.
 struct Feature(Vec<Spot>);
@@ -56,11 +81,11 @@ impl Feature {
     fn centre(&self) -> DVec3 {
         self.0.iter().map(|it| it.position.as_dvec3()).sum::<DVec3>() / self.0.len() as f64
     }
+}
 
-    /// `count` of its samples, with repeats if it has fewer.
-    fn samples(&self, count: usize) -> impl Iterator<Item = Spot> {
-        (0..count).map(move |number| self.0[number * self.0.len() / count])
-    }
+/// `count` of `spots`, with repeats if there are fewer, and none if there are none.
+fn spread(spots: &[Spot], count: usize) -> impl Iterator<Item = Spot> {
+    (0..count).filter_map(move |number| spots.get(number * spots.len() / count).copied())
 }
 
 /// What stands farthest from the other model, worst first.
