@@ -3,6 +3,7 @@
 //! A member costs no skinning job and no draw of its own. All that differs from one to the next is
 //! its place, two frames of the bake and the weight between them.
 
+mod follow;
 mod reach;
 mod records;
 mod stray;
