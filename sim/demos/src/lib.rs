@@ -3,14 +3,18 @@
 
 #![forbid(unsafe_code)]
 
+mod break_faults;
 mod city;
 mod closed_shapes;
 mod crowd;
+mod dogfight;
 mod faults;
 mod kit;
 mod light_faults;
 mod lights;
 mod materials;
+mod patrol;
+mod patterns;
 mod shadow_faults;
 mod ships;
 mod skin_faults;
@@ -19,6 +23,7 @@ use twinpass_scene::Scene;
 use twinpass_world::Scenario;
 
 pub use ships::{bench as ships_bench, near as ships_near, spread as ships_spread};
+pub use ships::{gunship, sniper, sniper_remeshed};
 
 /// A built-in scene.
 #[derive(Clone, Copy, Debug)]
@@ -59,12 +64,15 @@ impl Demo {
 pub const DEMOS: &[Demo] = &[
     demo("closed-shapes", "Watertight solids and a torus, from four angles", closed_shapes::scene),
     demo("materials", "Every material feature and sampler mode", materials::scene),
+    demo("patterns", "Convex shapes with patterns and burns, and no textures", patterns::scene),
     demo("ships", "Six fighters of 300,000 triangles over a desert base", ships::scene),
     demo("sortie", "The fighters with levels of detail and cascaded shadows", ships::sortie),
+    played("dogfight", "Snipers and gunships that shoot each other apart", dogfight::scenario),
     demo("city", "A town of 5,000 objects and 50,000 plants in the wind", city::scene),
     demo("lights", "256 point and spot lights at night, with glass", lights::scene),
     demo("crowd", "1,000 baked characters of ten types", crowd::scene),
     demo("troupe", "Characters baked by bone and by vertex", crowd::troupe),
+    played("patrol", "Walkers with lanterns, who run from a burning stone", patrol::scenario),
     demo("puppet", "Skins, morph targets, props and each kind of clip", skin_faults::puppet),
     demo("tilted-shape", "A closed solid, turned and stretched", faults::tilted_shape),
     demo("masked-quad", "An alpha-masked quad before a wall", faults::masked_quad),
@@ -83,6 +91,7 @@ pub const DEMOS: &[Demo] = &[
     demo("bent-quad", "A lit quad on a bone at 45°", skin_faults::bent_quad),
     demo("moved-node", "A skinned triangle on a moved node", skin_faults::moved_node),
     demo("reaching-in", "A mesh that a bone brings into view", skin_faults::reaching_in),
+    played("shed-wing", "A glider at the tick that it loses a wing", break_faults::shed_wing),
 ];
 
 const fn demo(name: &'static str, about: &'static str, scene: fn() -> Scene) -> Demo {

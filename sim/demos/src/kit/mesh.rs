@@ -42,15 +42,20 @@ pub fn joined(pieces: impl IntoIterator<Item = Mesh>) -> Mesh {
 
 /// `mesh` and its reflection in the plane x = 0, which shares its texture coordinates.
 pub fn with_reflection(mesh: Mesh) -> Mesh {
-    let mut reflection = mesh.clone();
-    for (position, attributes) in reflection.positions.iter_mut().zip(&mut reflection.attributes) {
+    let reflection = reflected(mesh.clone());
+    joined([mesh, reflection])
+}
+
+/// The reflection alone.
+pub fn reflected(mut mesh: Mesh) -> Mesh {
+    for (position, attributes) in mesh.positions.iter_mut().zip(&mut mesh.attributes) {
         let Attributes { normal, tangent: [tangent_x, .., handedness], .. } = attributes;
         for value in [&mut position[0], &mut normal[0], tangent_x, handedness] {
             *value = -*value;
         }
     }
-    reflection.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
-    joined([mesh, reflection])
+    mesh.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+    mesh
 }
 
 /// `mesh` with each vertex given the colour for its position and normal.

@@ -60,7 +60,7 @@ fn butte(seed: i32) -> Loft {
 }
 
 /// Level strata where it is steep, and sand where sand can lie.
-fn rock(spot: &Spot) -> Finish {
+pub fn rock(spot: &Spot) -> Finish {
     let at = spot.position;
     let strata = fractal(vec2(0.002 * (at.x + at.z), 0.07 * at.y), 3);
     let cracks = fractal(at.xz() / 22.0, 2);

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use twinpass_frame::{Material, Mesh, Slot};
 use twinpass_scene::{Daylight, Object};
 
-use super::airframe::{self, Kind, Part};
-use super::livery::{LIVERIES, Stencils};
+use super::airframe::{self, Kind, Piece};
+use super::livery::{LIVERIES, Livery, Stencils};
 use super::skin::Skin;
 use crate::kit::atlas::Atlas;
 use crate::kit::finish::{self, Finish, Texel};
@@ -27,7 +27,7 @@ pub struct Squadron {
 const SPACING_M: f32 = 0.076;
 const ATLAS_SIZE: [u32; 2] = [1280, 1280];
 /// The radiance of the brightest emission.
-const GLOW: f32 = 6.0;
+pub const GLOW: f32 = 6.0;
 
 /// The kinds of piece that each mesh holds, roughly from the top down.
 const MESHES: [&[Kind]; 8] = [
@@ -50,26 +50,26 @@ impl Squadron {
 
     /// The fighters, with the shadows of any `baked` sun, whose direction is in model space.
     pub fn new(baked: Option<Daylight>) -> Self {
-        let parts = airframe::parts();
-        let whole = |part: &Part, mesh| if part.paired { with_reflection(mesh) } else { mesh };
-        let casters = parts.iter().filter(|part| part.kind != Kind::Flame);
-        let coarse = joined(casters.map(|part| whole(part, part.loft.sheet(0.8).mesh())));
-        let outline = Vec::from_iter(triangles(&coarse));
+        let pieces = airframe::pieces();
+        let outline = outline(&pieces);
 
-        // Paired parts share their texels but not their shadows, so those go in vertex colours.
+        // Paired pieces share their texels but not their shadows, so those go in vertex colours.
         let sunlight = baked.map(|daylight| Sunlight::new(&outline, &daylight, 0.04));
-        let sheets = parts.par_iter().map(|part| part.loft.sheet(SPACING_M)).collect();
-        let atlas = Atlas::new(sheets, ATLAS_SIZE);
+        let atlas = atlas(&pieces);
         let mesh = |kinds: &&[Kind]| {
-            let held = parts.iter().enumerate().filter(|(_, part)| kinds.contains(&part.kind));
-            let mesh = joined(held.map(|(index, part)| whole(part, atlas.mesh(index))));
+            let held = pieces.iter().enumerate().filter(|(_, piece)| kinds.contains(&piece.kind));
+            let mesh = joined(held.map(|(index, piece)| whole(piece, atlas.mesh(index))));
             Arc::new(match &sunlight {
                 Some(sunlight) => tinted(mesh, |position, normal| sunlight.tint(position, normal)),
                 None => mesh,
             })
         };
         let meshes = MESHES.par_iter().map(mesh).collect();
-        Self { meshes, liveries: liveries(&parts, &atlas, &Sky::new(&outline, 0.09)), outline }
+        Self {
+            meshes,
+            liveries: materials(&pieces, &atlas, &outline, LIVERIES.each_ref()),
+            outline,
+        }
     }
 
     /// A few triangles that cast the shadow of one fighter at `place`.
@@ -88,14 +88,30 @@ impl Squadron {
     }
 }
 
+/// The fighter's `pieces`, at full detail.
+pub fn atlas(pieces: &[Piece]) -> Atlas {
+    Atlas::new(pieces.par_iter().map(|piece| piece.loft.sheet(SPACING_M)).collect(), ATLAS_SIZE)
+}
+
+/// A few triangles that cast the shadows of `pieces`.
+pub fn outline(pieces: &[Piece]) -> Vec<[Vec3; 3]> {
+    let casters = pieces.iter().filter(|piece| piece.kind != Kind::Flame);
+    triangles(&joined(casters.map(|piece| whole(piece, piece.loft.sheet(0.8).mesh())))).collect()
+}
+
 /// One material for each livery. They differ only in their base colour map.
-fn liveries(parts: &[Part], atlas: &Atlas, sky: &Sky) -> Vec<Arc<Material>> {
+pub fn materials<const N: usize>(
+    pieces: &[Piece],
+    atlas: &Atlas,
+    outline: &[[Vec3; 3]],
+    liveries: [&Livery; N],
+) -> Vec<Arc<Material>> {
     let grey = Vec3::splat(0.2);
-    let blank = (Texel::from(Finish::paint(grey, 0.5)), [finish::srgb(grey, 1.0); 6]);
-    let painted = atlas.paint(sky, blank, |spot| {
-        let kind = parts[spot.sheet].kind;
+    let blank = (Texel::from(Finish::paint(grey, 0.5)), [finish::srgb(grey, 1.0); N]);
+    let painted = atlas.paint(&Sky::new(outline, 0.09), blank, |spot| {
+        let kind = pieces[spot.sheet].kind;
         let (skin, stencils) = (Skin::at(kind, spot), Stencils::at(kind, spot));
-        let colours = LIVERIES.each_ref().map(|livery| {
+        let colours = liveries.map(|livery| {
             finish::srgb(skin.finish.colour + livery.colour(&stencils) * skin.livery, 1.0)
         });
         (skin.finish.into(), colours)
@@ -108,5 +124,9 @@ fn liveries(parts: &[Part], atlas: &Atlas, sky: &Sky) -> Vec<Arc<Material>> {
         let map = finish::map(atlas.size, &pixels, Slot::BaseColour);
         Arc::new(shared.clone().with_map(Slot::BaseColour, map))
     };
-    (0..LIVERIES.len()).into_par_iter().map(material).collect()
+    (0..N).into_par_iter().map(material).collect()
+}
+
+fn whole(piece: &Piece, mesh: Mesh) -> Mesh {
+    if piece.paired { with_reflection(mesh) } else { mesh }
 }

@@ -1,16 +1,21 @@
-//! Six fighters, low over a desert base in the afternoon.
+//! Six fighters, low over a desert base in the afternoon; and the ships that the simulation flies.
 //!
 //! The base is centred on the origin, and the fighters follow its runway along +Z. In [`scene`]
 //! every shadow is baked, for the one sun of [`DAYLIGHT`]. In [`sortie`] the renderer casts them.
 
 mod airframe;
+mod assembly;
 mod buildings;
 mod buttes;
 mod facades;
 mod fighter;
 mod ground;
+mod gunship;
 mod livery;
+mod range;
+mod shapes;
 mod skin;
+mod sniper;
 mod sorties;
 
 use glam::{DVec3, dvec3};
@@ -19,6 +24,9 @@ use twinpass_scene::{Camera, Daylight, Scene};
 use crate::kit::mesh::world_triangles;
 use crate::kit::pose;
 use fighter::Squadron;
+pub use gunship::gunship;
+pub use range::range;
+pub use sniper::{sniper, sniper_remeshed, snipers};
 pub use sorties::{near, sortie, spread};
 
 const DAYLIGHT: Daylight = Daylight {

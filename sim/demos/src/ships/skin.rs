@@ -20,17 +20,16 @@ pub struct Skin {
 /// About a texel.
 pub const PEN: Pen = Pen(0.02);
 
-const STEEL: Finish = Finish::metal(rgb(0x9a9a9e), 0.38);
-const GUNMETAL: Finish = Finish { metal: 0.7, ..Finish::paint(rgb(0x45484e), 0.42) };
-const SOOT: Finish = Finish::paint(rgb(0x141416), 0.8);
-const WARNING: Finish = Finish::paint(rgb(0xf0b81c), 0.5);
+pub const STEEL: Finish = Finish::metal(rgb(0x9a9a9e), 0.38);
+pub const GUNMETAL: Finish = Finish { metal: 0.7, ..Finish::paint(rgb(0x45484e), 0.42) };
+pub const SOOT: Finish = Finish::paint(rgb(0x141416), 0.8);
+pub const WARNING: Finish = Finish::paint(rgb(0xf0b81c), 0.5);
 
 impl Skin {
     /// The skin at `spot`, on a piece of this `kind`.
     pub fn at(kind: Kind, spot: &Spot) -> Self {
         let at = spot.position.with_x(spot.position.x.abs());
-        // Round the piece from its middle line, which makes both sides alike, and then along it.
-        let flat = vec2((spot.flat_m.x - spot.size_m.x / 2.0).abs(), spot.flat_m.y);
+        let flat = unrolled(spot);
         let bare = |finish| Self { finish, livery: 0.0 };
         let skin = match kind {
             Kind::Fuselage => fuselage(at, flat),
@@ -53,7 +52,7 @@ impl Skin {
     }
 
     /// Plates of slightly different shades, with grimy seams, rivets and the odd hatch.
-    fn plated(flat: Vec2, size: [f32; 2]) -> Self {
+    pub fn plated(flat: Vec2, size: [f32; 2]) -> Self {
         let Plate { offset, inset, luck } = Plate::at(flat, size);
         let near_seam = ramp(0.16, 0.0, inset);
         let rivet = PEN.line(inset - 0.07, 0.02) * PEN.stripes(offset.x + offset.y, 0.11, 0.03);
@@ -68,7 +67,8 @@ impl Skin {
         skin
     }
 
-    fn under(self, coat: Finish, amount: f32) -> Self {
+    /// This skin under `amount` of a `coat`, which hides the livery.
+    pub fn under(self, coat: Finish, amount: f32) -> Self {
         Self { finish: self.finish.under(coat, amount), livery: self.livery * (1.0 - amount) }
     }
 
@@ -76,18 +76,19 @@ impl Skin {
         Self { finish: self.finish.shaded(factor), livery: self.livery * factor }
     }
 
-    fn grooved(self, amount: f32) -> Self {
+    /// This skin in `amount` of a dark seam.
+    pub fn grooved(self, amount: f32) -> Self {
         Self { finish: self.finish.raised(-0.006 * amount), ..self }.shaded(1.0 - 0.75 * amount)
     }
 
     /// Louvres that run across a rectangle.
-    fn vented(self, offset: Vec2, half_size: [f32; 2]) -> Self {
+    pub fn vented(self, offset: Vec2, half_size: [f32; 2]) -> Self {
         let (edge, slat) = (rectangle(offset, half_size), PEN.stripes(offset.y, 0.13, 0.05));
         self.under(SOOT.under(STEEL, 0.6 * slat), PEN.fill(edge)).grooved(PEN.line(edge, 0.03))
     }
 
     /// Streaks along the airflow, soot towards the tail, and dirt where little light reaches.
-    fn weathered(self, at: Vec3, openness: f32) -> Self {
+    pub fn weathered(self, at: Vec3, openness: f32) -> Self {
         let across = at.x + 0.8 * at.y;
         let streaks = ramp(0.45, 0.85, fractal(vec2(across * 5.0, at.z * 0.45), 3));
         let dirt = 0.32 * streaks + 0.3 * ramp(-5.0, -8.5, at.z) * ramp(3.0, 1.5, at.x);
@@ -96,6 +97,11 @@ impl Skin {
         skin.finish.openness = openness;
         skin
     }
+}
+
+/// Round a piece from its middle line, which makes both sides alike, and then along it.
+pub fn unrolled(spot: &Spot) -> Vec2 {
+    vec2((spot.flat_m.x - spot.size_m.x / 2.0).abs(), spot.flat_m.y)
 }
 
 fn fuselage(at: Vec3, flat: Vec2) -> Skin {

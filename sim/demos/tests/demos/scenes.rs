@@ -1,20 +1,16 @@
 //! The built-in scenes keep the promises that checks, faults and benchmarks rely on.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, LazyLock};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
-use twinpass_demos::{DEMOS, ships_bench};
+use twinpass_demos::DEMOS;
 use twinpass_frame::{Draw, Material, Mesh, Slot};
 use twinpass_scene::{Camera, Object, Scene};
 
-const SIZE: [u32; 2] = [640, 360];
-const MESHES_PER_FIGHTER: usize = 8;
+use crate::{MESHES_PER_FIGHTER, SCENARIOS, SCENES, opening};
 
-static SCENES: LazyLock<BTreeMap<&str, Scene>> = LazyLock::new(|| {
-    let demos = DEMOS.iter().map(|demo| (demo.name, (demo.build)()));
-    demos.chain([("bench", ships_bench())]).collect()
-});
+const SIZE: [u32; 2] = [640, 360];
 
 /// Each distinct mesh, and the name of its scene.
 fn meshes() -> impl Iterator<Item = (&'static str, &'static Mesh)> {
@@ -255,7 +251,9 @@ fn the_showroom_has_every_feature() {
 fn scenes_are_the_same_at_any_thread_count() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(7).build().unwrap();
     for demo in DEMOS {
-        let (first, second) = (&SCENES[demo.name], pool.install(demo.build));
+        let scenario = Arc::new(pool.install(|| demo.scenario()));
+        assert_eq!(scenario.fingerprint(), SCENARIOS[demo.name].fingerprint(), "{}", demo.name);
+        let (first, second) = (&SCENES[demo.name], opening(&scenario));
         assert_eq!((&first.cameras, first.objects.len()), (&second.cameras, second.objects.len()));
         // What many objects share is compared once.
         let (mut meshes, mut materials) = (BTreeSet::new(), BTreeSet::new());

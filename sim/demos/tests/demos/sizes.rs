@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use twinpass_demos::{DEMOS, ships_near, ships_spread};
+use twinpass_demos::{ships_near, ships_spread};
 use twinpass_frame::{Draw, Frame, Mesh};
 use twinpass_scene::{Bounds, Object, Scene};
 
-const SIZE: [u32; 2] = [1920, 1080];
-const MESHES_PER_FIGHTER: usize = 8;
+use crate::{MESHES_PER_FIGHTER, SCENES};
 
-static CITY: LazyLock<Scene> =
-    LazyLock::new(|| (DEMOS.iter().find(|demo| demo.name == "city").unwrap().build)());
+const SIZE: [u32; 2] = [1920, 1080];
+
+static CITY: LazyLock<&Scene> = LazyLock::new(|| &SCENES["city"]);
 static NEAR: LazyLock<Scene> = LazyLock::new(ships_near);
 static SPREAD: LazyLock<Scene> = LazyLock::new(ships_spread);
 
