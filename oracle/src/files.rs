@@ -1,5 +1,7 @@
 //! Writing files so that nothing is lost.
 
+use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -7,25 +9,34 @@ use crate::Error;
 
 /// Replaces the file at `path`, whole or not at all, making its folder if need be.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let attempt = || -> io::Result<()> {
-        // A pipe or a device, such as /dev/stdout, is written to and must not be replaced.
-        if path.metadata().is_ok_and(|it| !it.is_file()) {
-            return std::fs::write(path, bytes);
-        }
-        // Through a symbolic link, it is the file that changes.
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder =
-            path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.tempfile_in(folder).map_err(|error| error.kind())?;
-        file.write_all(bytes)?;
-        file.persist(&path)?;
-        Ok(())
-    };
-    attempt().map_err(|cause| Error::file(path, format!("cannot write it: {cause}")))
+    stream(path, |file| file.write_all(bytes).map_err(|cause| unwritable(path, cause)))
+}
+
+/// The same for a file too large to hold. If `fill` fails, what was there is kept.
+pub(crate) fn stream(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let refuse = |cause: io::Error| unwritable(path, cause);
+    // A pipe or a device, such as /dev/stdout, is written to and must not be replaced.
+    if path.metadata().is_ok_and(|it| !it.is_file()) {
+        return fill(&mut File::create(path).map_err(refuse)?);
+    }
+    // Through a symbolic link, it is the file that changes.
+    let real = path.canonicalize().unwrap_or_else(|_| path.into());
+    let folder = real.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder).map_err(refuse)?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = builder.tempfile_in(folder).map_err(|error| refuse(error.kind().into()))?;
+    fill(file.as_file_mut())?;
+    file.persist(&real).map(drop).map_err(|error| refuse(error.into()))
+}
+
+/// Says that `path` could not be written.
+pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Error {
+    Error::file(path, format!("cannot write it: {cause}"))
 }
 
 /// `name` as one harmless component of a path.
@@ -47,6 +58,11 @@ mod tests {
         write(&path, b"second").unwrap();
         let error = write(&path.join("inside a file"), b"third").unwrap_err();
         assert!(error.to_string().contains("inside a file"), "{error}");
+        let halfway = stream(&path, |file| {
+            file.write_all(b"fourth").unwrap();
+            Err(Error::Usage("stopped".into()))
+        });
+        assert!(halfway.is_err());
         assert_eq!(std::fs::read(&path).unwrap(), b"second");
         assert_eq!(path.parent().unwrap().read_dir().unwrap().count(), 1);
     }

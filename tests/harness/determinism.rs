@@ -23,7 +23,8 @@ fn assert_same(expected: &[(String, Vec<u8>)], actual: &[(String, Vec<u8>)], wha
 
 #[rstest]
 fn threads_and_instruction_sets_change_nothing(
-    #[values("closed-shapes", "materials", "ships", "puppet", "troupe", "lamp-room")] scene: &str,
+    #[values("closed-shapes", "materials", "ships", "puppet", "troupe", "lamp-room", "shed-wing")]
+    scene: &str,
 ) {
     let target = Target::open(scene).unwrap();
     for size in [[1, 1], [333, 77]] {

@@ -22,33 +22,23 @@ pub struct Arguments {
 pub enum Command {
     /// Compare every attachment of every pass with the goldens and between the legs
     Verify {
-        /// Built-in scenes' names, or glTF, GLB and bake files [default: every built-in scene]
+        /// Built-in scenes' names, or scene, ship, glTF, GLB and bake files [default: every built-in scene]
         #[arg(value_name = "TARGET")]
         targets: Vec<OsString>,
         /// Where the cache and the pictures of failures go [default: target/twinpass]
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
-        /// The folder of goldens [default: the checkout's]
+        /// The folder of the built-in scenes' goldens [default: the checkout's]
         #[arg(long, value_name = "DIR")]
         goldens: Option<PathBuf>,
     },
-    /// Write final.png, and each attachment as a lossless EXR
-    Render {
-        /// A built-in scene's name, or a glTF, GLB or bake file
-        #[arg(required_unless_present = "fault")]
-        target: Option<OsString>,
-        /// The folder to write to
-        #[arg(long, value_name = "DIR")]
-        out: PathBuf,
-        /// The leg: reference, builtin, pinned or shipped
-        #[arg(long, value_name = "LEG", default_value = "reference")]
-        on: Leg,
-    },
-    /// Time the reference and the built-in adapter beside the driver
+    /// Write final.png, and each attachment as a lossless EXR; or with --ticks, an animation
+    Render(crate::render::Render),
+    /// Time the reference and the built-in adapter beside the driver, and the simulation
     Bench {
-        /// The cases to time [default: all]
+        /// The cases and workloads to time [default: all]
         #[arg(value_name = "CASE")]
-        cases: Vec<Case>,
+        cases: Vec<crate::bench::Timed>,
         /// Measure this one leg and print it as JSON. `bench` runs itself so, once for each leg.
         #[arg(long, hide = true)]
         child: Option<Leg>,
@@ -56,9 +46,15 @@ pub enum Command {
         #[arg(long, hide = true, requires = "child")]
         only: Option<Case>,
     },
+    /// Make a ship that comes apart from a painted model and a copy that is split into parts
+    Ship(crate::ship::Ship),
     /// Bake a model's clips for crowds, and print the size by bone and by vertex
     Bake(crate::bake::Bake),
-    /// List the scenes, bench cases, adapters and faults
+    /// Play a match without drawing it: record it, or soak it with random inputs
+    Sim(crate::simulate::Sim),
+    /// Play a recorded match again, and name the first tick, entity and field that diverge
+    Replay(crate::simulate::Replay),
+    /// List the scenes, bench cases, workloads, adapters and faults
     List,
 }
 
@@ -67,13 +63,13 @@ pub struct Options {
     /// The driver for the pinned and shipped legs: part of its name, or `none` [default: the best]
     #[arg(long, global = true, value_name = "NAME")]
     adapter: Option<String>,
-    /// The picture's size, up to 8192 each way [default: 640x360; for bench, each case's own]
+    /// The picture's size, up to 8192 each way [default: 640x360, or a scene file's; for bench, each case's own]
     #[arg(long, global = true, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
-    /// One view, counting from 0 [default: all; for render, 0]
+    /// One view, counting from 0; with --tick or --ticks, one camera [default: all; for render, 0]
     #[arg(long, global = true, value_name = "N")]
     view: Option<usize>,
-    /// The tick to draw, at 60 a second. A scene that stands still is the same at every tick
+    /// The tick to draw, at 60 a second. A simulated scene is played up to it [default: the scene's captures, or 0]
     #[arg(long, global = true, value_name = "N")]
     tick: Option<u64>,
     /// The clip that animated models play [default: their own]
@@ -107,6 +103,7 @@ impl Options {
         settings.size = self.size;
         settings.view = self.view;
         settings.tick = self.tick.unwrap_or(0);
+        settings.captures = self.tick.is_none();
         settings.clip.clone_from(&self.clip);
         settings.simd = self.simd.unwrap_or(settings.simd);
         settings.shaders.clone_from(&self.shaders);

@@ -4,17 +4,13 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::Path;
-use std::process::{ExitCode, Stdio};
+use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
 use serde_json::{Value, json};
 use twinpass::Error;
-use twinpass::harness::{
-    self, Adapter, Case, Contrast, Fault, Harness, Leg, Measurement, Settings, Skipped, Target,
-    Timing,
-};
+use twinpass::harness::{self, Case, Fault, Harness, Settings, Skipped, Target, Workload};
 
 /// The version of what `--json` writes. Keys may be added without changing it.
 const JSON_VERSION: u32 = 1;
@@ -26,6 +22,10 @@ macro_rules! say {
 
 mod arguments;
 mod bake;
+mod bench;
+mod render;
+mod ship;
+mod simulate;
 
 fn main() -> ExitCode {
     match run(Arguments::parse()) {
@@ -53,18 +53,17 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
             }
             verify(settings, &targets)?
         }
-        Command::Render { target, out, on } => {
-            render(settings, &target.or(own_scene).unwrap_or_default(), on, &out)?
-        }
+        Command::Render(arguments) => render::run(arguments, settings)?,
         Command::Bench { child: Some(leg), cases, only } => {
-            let cases = only.map_or(cases, |case| vec![case]);
+            let cases = only.map_or_else(|| bench::chosen(&cases).0, |case| vec![case]);
             say!("{}", json!(Harness::new(settings)?.measure(leg, &cases)?));
             return Ok(Value::Null);
         }
-        Command::Bench { cases, .. } => {
-            bench(settings, if cases.is_empty() { Case::ALL } else { &cases })?
-        }
+        Command::Bench { cases, .. } => bench::run(settings, &cases)?,
         Command::Bake(arguments) => bake::run(arguments)?,
+        Command::Ship(arguments) => ship::run(arguments, settings.size)?,
+        Command::Sim(arguments) => simulate::sim(arguments, &settings)?,
+        Command::Replay(arguments) => simulate::replay(arguments, &settings)?,
         Command::List => list(),
     };
     if let Some(path) = options.json {
@@ -103,67 +102,12 @@ fn verify(settings: Settings, names: &[OsString]) -> Result<Value, Error> {
     Ok(json!({ "ok": failed.is_empty(), "adapter": harness.adapter(), "scenes": reports }))
 }
 
-fn render(
-    mut settings: Settings,
-    name: &OsString,
-    leg: Leg,
-    folder: &Path,
-) -> Result<Value, Error> {
-    let target = Target::open(name)?;
-    target.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
-    if matches!(leg, Leg::Reference | Leg::Builtin)
-        && settings.adapter == Adapter::Best
-        && settings.fault.is_none_or(|it| !it.needs_driver())
-    {
-        settings.adapter = Adapter::None;
-    }
-    let paths = Harness::new(settings)?.render(&target, leg, folder)?;
-    let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
-    say!("{}", files.join("\n"));
-    Ok(json!({ "files": files }))
-}
-
-fn bench(settings: Settings, cases: &[Case]) -> Result<Value, Error> {
-    let (simd, threads) = (settings.simd.to_string(), rayon::current_num_threads());
-    let harness = Harness::new(settings)?;
-    say!("reference: {simd}, {threads} threads\nadapter: {}", harness.adapter().unwrap_or("none"));
-    let mut timings = Vec::new();
-    for &case in cases {
-        let [reference, builtin, adapter] =
-            [Leg::Reference, Leg::Builtin, Leg::Shipped].map(|leg| measure_apart(leg, case));
-        let timing = Timing::new(case, &reference?[0], &builtin?[0], adapter?.first());
-        say!("{}", timing.to_string().trim_end());
-        timings.push(timing);
-    }
-    for contrast in Contrast::all(&timings) {
-        say!("{}", contrast.to_string().trim_end());
-    }
-    Ok(json!({ "adapter": harness.adapter(), "simd": simd, "threads": threads, "cases": timings }))
-}
-
-/// Runs this same command again for one case on one leg. An allocator keeps much of what is freed,
-/// so legs that shared a process would each inherit the last one's memory.
-fn measure_apart(leg: Leg, case: Case) -> Result<Vec<Measurement>, Error> {
-    let measure = || -> std::io::Result<_> {
-        let mut command = std::process::Command::new(std::env::current_exe()?);
-        command.args(std::env::args_os().skip(1).filter(|it| it != "--")).args([
-            "--child",
-            leg.name(),
-            "--only",
-            case.name(),
-        ]);
-        let output = command.stderr(Stdio::inherit()).output()?;
-        serde_json::from_slice(&output.stdout)
-            .map_err(|_| std::io::Error::other(output.status.to_string()))
-    };
-    measure().map_err(|cause| Error::Usage(format!("cannot measure the {leg} leg: {cause}")))
-}
-
 fn list() -> Value {
     let adapters = harness::adapters();
-    let sections: [(_, Vec<(&str, &str)>); 4] = [
+    let sections: [(_, Vec<(&str, &str)>); 5] = [
         ("scenes", Target::built_in().collect()),
         ("cases", Case::ALL.iter().map(|it| (it.name(), it.about())).collect()),
+        ("workloads", Workload::ALL.iter().map(|it| (it.name(), it.about())).collect()),
         ("adapters", adapters.iter().map(|name| (&**name, "")).collect()),
         ("faults", Fault::ALL.iter().map(|it| (it.name(), it.about())).collect()),
     ];

@@ -55,7 +55,7 @@ impl Application {
 /// A skinned figure in the sun and a lamp's light, behind a pane of glass.
 fn frame_with_every_pass() -> Frame {
     let demo = twinpass_demos::DEMOS.iter().find(|demo| demo.name == "puppet").unwrap();
-    let mut scene = (demo.build)();
+    let mut scene = demo.scenario().stage;
     let camera = scene.cameras[0];
     let ahead = camera.position + camera.forward * camera.near_m * 50.0;
     let triangle = Mesh {

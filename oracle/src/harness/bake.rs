@@ -124,11 +124,12 @@ pub fn bake(models: &[impl AsRef<OsStr>], options: &BakeOptions) -> Result<Baked
     })
 }
 
-fn cast(Target { name, scene, is_built_in, .. }: &Target) -> Result<Vec<Subject>, Error> {
-    if !is_built_in {
-        return Ok(vec![Subject::model(name.clone(), scene)]);
+fn cast(target: &Target) -> Result<Vec<Subject>, Error> {
+    let (name, scene) = (&target.name, target.opening()?);
+    if !target.is_built_in && !target.is_played {
+        return Ok(vec![Subject::model(name.clone(), &scene)]);
     }
-    let cast = Some(Subject::cast(scene)).filter(|cast| !cast.is_empty());
+    let cast = Some(Subject::cast(&scene)).filter(|cast| !cast.is_empty());
     cast.ok_or_else(|| {
         Error::Usage(format!("the scene `{name}` has no crowd to bake; `crowd` has"))
     })
@@ -167,7 +168,7 @@ fn lines(Baking { characters, troupes, .. }: &Baking) -> Vec<Line> {
     lines.collect()
 }
 
-fn lossily<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn lossily<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&path.display())
 }
 

@@ -26,7 +26,7 @@ impl Findings {
         Self {
             report: Report {
                 name: target.name.clone(),
-                size: settings.size(),
+                size: target.size(settings),
                 warnings: target.warnings.clone(),
                 ..Report::default()
             },

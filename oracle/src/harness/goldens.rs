@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 
 use image::codecs::png::CompressionType;
 use twinpass_frame::passes::{Attachment, FINAL};
+use twinpass_world::RULES;
 
 use super::capture::Capture;
 use super::settings::GOLDEN_SIZE;
-use super::{Check, Saving};
+use super::{Check, Saving, Target, View};
 use crate::picture::Picture;
 use crate::{Error, export, files};
 
@@ -22,8 +23,8 @@ const FORMAT_1_CHECKS: [&str; 5] =
     ["prepass-agreement", "holes", "see-through", "finite", "origin-invariance"];
 /// The version of the arithmetic: it changes when a right result changes its bits.
 const ARITHMETIC: u32 = 1;
-/// No golden's file is anywhere near this large.
-const MAX_BYTES: u64 = 16 << 20;
+/// No golden's file is anywhere near this large, beside its picture's own texels.
+const MAX_MIB: u64 = 16;
 
 /// A scene's golden, as the two values to give to insta's macros.
 #[derive(Clone, Debug)]
@@ -43,14 +44,28 @@ pub(super) struct Record {
 }
 
 impl Record {
-    pub fn new() -> Self {
-        let [width, height] = GOLDEN_SIZE;
+    pub fn new(target: &Target, [width, height]: [u32; 2]) -> Self {
         let header = [
             ("format", FORMAT.to_string()),
             ("arithmetic", ARITHMETIC.to_string()),
             ("size", format!("{width}x{height}")),
         ];
-        Self { lines: header.map(|(key, value)| (key.into(), value)).into(), picture: None }
+        let rules = target.is_simulated().then(|| ("rules", RULES.to_string()));
+        let lines = header.into_iter().chain(rules).map(|(key, value)| (key.into(), value));
+        Self { lines: lines.collect(), picture: None }
+    }
+
+    /// Says when a played target's view is. It comes before the rest of the view, as its cause.
+    pub fn add_moment(&mut self, View { view, tick, state, .. }: &View) {
+        self.lines.push((key(*view, "tick"), tick.to_string()));
+        self.lines.extend(state.iter().map(|state| (key(*view, "state"), state.clone())));
+    }
+
+    /// Whether it has this view at the same tick, and the world in another state then.
+    pub fn has_another_state(&self, View { view, tick, state, .. }: &View) -> bool {
+        let states = self.get(&key(*view, "state")).zip(state.as_deref());
+        self.get(&key(*view, "tick")) == Some(&tick.to_string())
+            && states.is_some_and(|(old, new)| old != new)
     }
 
     pub fn add_view(
@@ -121,7 +136,13 @@ fn key(view: usize, name: impl Display) -> String {
 }
 
 /// Where one scene's golden is kept.
-pub(super) struct Store(PathBuf);
+pub(super) struct Store {
+    /// How the paths of its files begin.
+    stem: PathBuf,
+    size: [u32; 2],
+    /// The test that hands it to insta, if one does.
+    test: Option<&'static str>,
+}
 
 /// What to do with a result that differs from its golden: insta's own choice, by its own variables.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -145,12 +166,37 @@ impl Update {
 }
 
 impl Store {
-    pub fn new(folder: &Path, scene: &str) -> Self {
-        Self(folder.join(scene))
+    pub fn in_folder(folder: &Path, scene: &str) -> Self {
+        Self { stem: folder.join(scene), size: GOLDEN_SIZE, test: Some("tests/goldens.rs") }
+    }
+
+    pub fn beside_a_file(stem: &Path, size: [u32; 2]) -> Self {
+        Self { stem: stem.into(), size, test: None }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.path(".snap").exists()
+    }
+
+    /// What to do next, once `update` has been done.
+    pub fn advice(&self, update: Update) -> Option<String> {
+        Some(match (update, self.test) {
+            (Update::No, _) => return None,
+            (Update::Propose, Some(_)) => "if the change is right, accept it with \
+                `cargo insta review`, or rerun with INSTA_UPDATE=always"
+                .into(),
+            (Update::Propose, None) => format!(
+                "if the .new files beside {} are right, rerun with INSTA_UPDATE=always",
+                self.path(".snap").display()
+            ),
+            (Update::Accept, _) => {
+                "the golden has been rewritten: look at it, then run again".into()
+            }
+        })
     }
 
     pub fn path(&self, ending: &str) -> PathBuf {
-        let mut path = self.0.clone();
+        let mut path = self.stem.clone();
         path.as_mut_os_string().push(ending);
         path
     }
@@ -158,7 +204,7 @@ impl Store {
     /// `None` if there is no golden.
     pub fn read(&self) -> Result<Option<Record>, Error> {
         let path = self.path(".snap");
-        let Some(bytes) = read(&path)? else { return Ok(None) };
+        let Some(bytes) = self.load(&path)? else { return Ok(None) };
         // insta's own reader takes a byte order mark for an older layout, so the header goes here.
         let text = String::from_utf8_lossy(&bytes);
         let body = text.lines().map(str::trim).skip(1).skip_while(|line| *line != "---").skip(1);
@@ -169,11 +215,12 @@ impl Store {
             Ok((key.trim().into(), value.trim().into()))
         });
         let lines = lines.collect::<Result<_, Error>>()?;
-        let picture = read(&self.path("-final.snap.png"))?
-            .and_then(|png| export::from_png(&png, FINAL.format, GOLDEN_SIZE));
+        let picture = self
+            .load(&self.path("-final.snap.png"))?
+            .and_then(|png| export::from_png(&png, FINAL.format, self.size));
 
         let record = Record { lines, picture };
-        for (key, known) in [("format", FORMAT), ("arithmetic", ARITHMETIC)] {
+        for (key, known) in [("format", FORMAT), ("arithmetic", ARITHMETIC), ("rules", RULES)] {
             match record.get(key) {
                 Some(version) if version.parse().is_ok_and(|it| (1..=known).contains(&it)) => {}
                 Some(version) => {
@@ -182,6 +229,7 @@ impl Store {
                     );
                     return Err(Error::file(&path, message));
                 }
+                None if key == "rules" => {}
                 None => {
                     return Err(Error::file(
                         &path,
@@ -197,7 +245,7 @@ impl Store {
     /// golden doesn't depend on the encoder.
     pub fn encode(&self, record: &Record) -> Golden {
         let picture = record.picture.as_ref().expect("a whole record has the first view");
-        let stored = read(&self.path("-final.snap.png")).ok().flatten();
+        let stored = self.load(&self.path("-final.snap.png")).ok().flatten();
         let stored = stored.filter(|png| {
             export::from_png(png, picture.format, picture.size).as_ref() == Some(picture)
         });
@@ -220,8 +268,8 @@ impl Store {
             Update::Accept => "snap",
         };
         self.withdraw();
-        let (Golden { text, png }, header) =
-            (self.encode(record), "---\nsource: tests/goldens.rs\n");
+        let Golden { text, png } = self.encode(record);
+        let header = format!("---\nsource: {}\n", self.test.unwrap_or("twinpass verify"));
         if stored.is_none_or(|stored| stored.picture != record.picture) {
             files::write(&self.path(&format!("-final.{suffix}.png")), &png)?;
             let metadata = format!("{header}extension: png\nsnapshot_kind: binary\n---\n");
@@ -242,14 +290,15 @@ impl Store {
             _ = std::fs::remove_file(self.path(ending));
         }
     }
-}
 
-fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
-    match path.metadata() {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
-        Ok(metadata) if metadata.len() > MAX_BYTES => {
-            Err(Error::file(path, "it is above a golden's limit of 16 MiB"))
+    fn load(&self, path: &Path) -> Result<Option<Vec<u8>>, Error> {
+        let limit_mib = MAX_MIB + ((4 * u64::from(self.size[0]) * u64::from(self.size[1])) >> 20);
+        match path.metadata() {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+            Ok(metadata) if metadata.len() > limit_mib << 20 => {
+                Err(Error::file(path, format!("it is above a golden's limit of {limit_mib} MiB")))
+            }
+            _ => std::fs::read(path).map(Some).map_err(|cause| Error::file(path, cause)),
         }
-        _ => std::fs::read(path).map(Some).map_err(|cause| Error::file(path, cause)),
     }
 }

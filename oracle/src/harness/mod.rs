@@ -10,8 +10,10 @@
 //! # Ok::<(), twinpass::Error>(())
 //! ```
 
+mod animate;
 mod bake;
 mod bench;
+mod budgets;
 mod cache;
 mod capture;
 mod compare;
@@ -25,17 +27,25 @@ mod render;
 mod report;
 mod savings;
 mod settings;
+mod ship;
+mod takes;
+mod simulate;
 mod target;
 mod verify;
 
 pub use bake::{BakeOptions, Baked, bake};
-pub use bench::{Case, Contrast, Measurement, PassTiming, Timing};
+pub use bench::{Case, Contrast, Measurement, PassTiming, Timing, Workload, WorkloadTiming};
 pub use faults::Fault;
 pub use goldens::Golden;
 pub use legs::Leg;
-pub use report::{Check, Comparison, Explained, Mismatch, Report, Skipped};
+pub use report::{Check, Comparison, Explained, Mismatch, Report, Skipped, View};
 pub use savings::Saving;
 pub use settings::{Adapter, Settings};
+pub use ship::{MadeShip, ShipOptions, make_ship};
+pub use simulate::{
+    Difference, Divergence, Replayed, SimOptions, Simulated, SoakFailure, SoakOptions, Soaked,
+    Tally, replay, simulate, soak,
+};
 pub use target::Target;
 use twinpass_gpu::Shaders;
 pub use twinpass_maths::lanes::Simd;

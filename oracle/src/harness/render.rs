@@ -6,7 +6,7 @@ use image::codecs::png::CompressionType;
 use rayon::prelude::*;
 use twinpass_frame::passes::FINAL;
 
-use super::faults::{self, Planted};
+use super::capture::Capture;
 use super::{Harness, Leg, Target};
 use crate::{Error, export, files};
 
@@ -22,24 +22,27 @@ impl Harness {
         leg: Leg,
         folder: &Path,
     ) -> Result<Vec<PathBuf>, Error> {
-        let (_, shot) = target.shots(&self.settings)?.swap_remove(0);
-        let scene = faults::edit_scene(self.settings.fault, &target.scene)?;
-        let planted = Planted::new(self.settings.fault, &scene);
-        let mut capture = self.legs.capture_all(leg, &planted.frame(&shot, leg))?;
-        planted.edit_capture(leg, &mut capture);
-        let attachments: Vec<_> = capture.iter().collect();
-        let exrs = attachments
-            .par_iter()
-            .map(|(name, picture)| (format!("{name}.exr"), export::exr(picture)));
-        let png = rayon::iter::once(())
-            .map(|()| ("final.png".into(), export::png(&capture[FINAL], CompressionType::Default)));
-        let encoded: Vec<(String, _)> = png.chain(exrs).collect();
-        encoded
-            .into_iter()
-            .map(|(name, bytes)| {
+        let (first, mut paths) = (&target.cues(&self.settings)?[..1], Vec::new());
+        target.film(first, &self.settings, |take| {
+            let mut capture = self.legs.capture_all(leg, &take.planted.frame(take.shot, leg))?;
+            take.planted.edit_capture(leg, &mut capture);
+            for (name, bytes) in encode(&capture) {
                 let path = folder.join(name);
-                files::write(&path, &bytes).map(|()| path)
-            })
-            .collect()
+                files::write(&path, &bytes)?;
+                paths.push(path);
+            }
+            Ok(())
+        })?;
+        Ok(paths)
     }
+}
+
+/// The name and the contents of each file.
+fn encode(capture: &Capture) -> Vec<(String, Vec<u8>)> {
+    let attachments: Vec<_> = capture.iter().collect();
+    let exrs =
+        attachments.par_iter().map(|(name, picture)| (format!("{name}.exr"), export::exr(picture)));
+    let png = rayon::iter::once(())
+        .map(|()| ("final.png".into(), export::png(&capture[FINAL], CompressionType::Default)));
+    png.chain(exrs).collect()
 }

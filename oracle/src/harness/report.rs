@@ -19,10 +19,14 @@ pub struct Report {
     pub size: [u32; 2],
     /// How many triangles the camera of the first view that ran is given.
     pub triangles: u64,
+    /// Each view that ran.
+    pub views: Vec<View>,
     /// One for each attachment of each view, against the golden and each leg.
     pub comparisons: Vec<Comparison>,
-    /// One for each check of each view, on each leg.
+    /// One for each check of each view, on each leg; and one for each budget of each view.
     pub checks: Vec<Check>,
+    /// The checks that a scene file names and that had nothing to examine. One fails the run.
+    pub idle_checks: Vec<String>,
     /// What each optimisation saves each view, where it makes a difference.
     pub savings: Vec<Saving>,
     /// How the result differs from its golden, or that there is none.
@@ -35,6 +39,20 @@ pub struct Report {
     pub advice: Option<String>,
     /// After a failure, the command that repeats it.
     pub rerun: Option<String>,
+}
+
+/// When one view is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct View {
+    /// Its number, from zero.
+    pub view: usize,
+    /// The tick that it shows.
+    pub tick: u64,
+    /// The hash of the world at that tick, in hexadecimal, if anything is simulated.
+    pub state: Option<String>,
+    /// Whether the golden has another. Its pictures then differ through no fault of any pass.
+    pub state_changed: bool,
 }
 
 /// One attachment, compared with the reference's.
@@ -103,9 +121,11 @@ pub struct Mismatch {
 pub struct Check {
     /// Which check.
     pub name: &'static str,
-    /// How many texels it found.
+    /// How many texels it found; for a budget, how much the frame uses.
     pub value: u64,
-    /// Whether it found none, or is only reported.
+    /// The most that the frame may use, if the check is a budget.
+    pub budget: Option<u64>,
+    /// Whether it found none, is within its budget, or is only reported.
     pub ok: bool,
     /// Whether finding one fails the run.
     pub enforced: bool,
@@ -128,10 +148,35 @@ pub struct Skipped {
 }
 
 impl Report {
-    /// The failed comparison that is earliest in the frame: the pass to blame.
+    /// The failed comparison that is earliest in the frame: the pass to blame. No pass is blamed for
+    /// differing from a golden that was drawn from another state of the world.
     pub fn first_failure(&self) -> Option<&Comparison> {
-        let failed = self.comparisons.iter().filter(|it| it.unexplained > 0);
+        let is_excused = |it: &Comparison| {
+            it.against == "golden" && self.view(it.view).is_some_and(|view| view.state_changed)
+        };
+        let failed = self.comparisons.iter().filter(|it| it.unexplained > 0 && !is_excused(it));
         failed.min_by_key(|it| PASSES.iter().position(|pass| pass.name == it.pass))
+    }
+
+    /// The earliest view at which the simulation differs from the golden's.
+    pub(super) fn first_changed_state(&self) -> Option<&View> {
+        self.views.iter().filter(|it| it.state_changed).min_by_key(|it| it.tick)
+    }
+
+    fn view(&self, number: usize) -> Option<&View> {
+        self.views.iter().find(|it| it.view == number)
+    }
+
+    fn has_ticks(&self) -> bool {
+        self.views.iter().any(|it| it.tick != 0)
+    }
+
+    /// Names a view, and its tick unless all are at the first.
+    fn place(&self, number: usize) -> String {
+        match self.view(number).filter(|_| self.has_ticks()) {
+            Some(View { tick, .. }) => format!("view {number} at tick {tick}"),
+            None => format!("view {number}"),
+        }
     }
 
     fn summarise(&self, f: &mut fmt::Formatter<'_>, against: &str) -> fmt::Result {
@@ -175,18 +220,31 @@ impl Report {
                 None => worst.push(check),
             }
         }
-        let note = |check: &Check| if check.enforced { "" } else { " (only reported)" };
+        let note = |check: &Check| match check.budget {
+            Some(budget) => format!(" of {budget}"),
+            None if check.enforced => String::new(),
+            None => " (only reported)".into(),
+        };
         let values: Vec<_> =
             worst.iter().map(|it| format!("{} {}{}", it.name, it.value, note(it))).collect();
-        writeln!(f, "  {:8} {}", "checks", values.join(", "))?;
-        for Check { name, value, view, leg, first, .. } in worst.into_iter().filter(|it| !it.ok) {
-            let [x, y] = first.unwrap_or_default();
-            writeln!(
-                f,
-                "  check {name} failed on the {leg} leg, view {view}: {value} found, the first at ({x}, {y})"
-            )?;
+        let values = if values.is_empty() { "none".into() } else { values.join(", ") };
+        writeln!(f, "  {:8} {values}", "checks")?;
+        for Check { name, value, budget, view, leg, first, .. } in
+            worst.into_iter().filter(|it| !it.ok)
+        {
+            let (place, [x, y]) = (self.place(*view), first.unwrap_or_default());
+            write!(f, "  check {name} failed ")?;
+            match budget {
+                Some(budget) => writeln!(f, "in {place}: {value} is above {budget}")?,
+                None => writeln!(
+                    f,
+                    "on the {leg} leg, {place}: {value} found, the first at ({x}, {y})"
+                )?,
+            }
         }
-        Ok(())
+        self.idle_checks.iter().try_for_each(|name| {
+            writeln!(f, "  check {name} failed: the file asks for it, and it applies to no view")
+        })
     }
 }
 
@@ -198,14 +256,22 @@ impl fmt::Display for Report {
             "{name}: {} ({triangles} triangles at {width}x{height})",
             if self.ok { "ok" } else { "FAILED" }
         )?;
+        if self.has_ticks() {
+            let ticks: Vec<_> = self.views.iter().map(|it| it.tick.to_string()).collect();
+            writeln!(f, "  {:8} {}", "ticks", ticks.join(", "))?;
+        }
         let legs = Leg::ALL.iter().map(|leg| leg.name());
         ["golden"].into_iter().chain(legs).try_for_each(|against| self.summarise(f, against))?;
         self.summarise_checks(f)?;
         for saving in self.savings.chunk_by(|a, b| a.view == b.view).next().unwrap_or_default() {
             writeln!(f, "  {:8} {saving} by {} in view {}", "saved", saving.name, saving.view)?;
         }
+        if let Some(View { view, .. }) = self.first_changed_state() {
+            writeln!(f, "  the simulation differs from the golden's, by {}", self.place(*view))?;
+            writeln!(f, "    `replay` names the tick and the field, given a record from before")?;
+        }
         if let Some(comparison) = self.first_failure() {
-            comparison.fmt(f)?;
+            comparison.describe(f, &self.place(comparison.view))?;
         }
         if let [first, rest @ ..] = &self.golden_changes[..] {
             let more =
@@ -220,10 +286,16 @@ impl fmt::Display for Report {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { pass, attachment, against, view, texels, differing, unexplained, .. } = self;
+        self.describe(f, &format!("view {}", self.view))
+    }
+}
+
+impl Comparison {
+    fn describe(&self, f: &mut fmt::Formatter<'_>, place: &str) -> fmt::Result {
+        let Self { pass, attachment, against, texels, differing, unexplained, .. } = self;
         writeln!(
             f,
-            "  first pass that differs: {pass} (attachment {attachment}, against {against}, view {view})"
+            "  first pass that differs: {pass} (attachment {attachment}, against {against}, {place})"
         )?;
         match &self.first {
             Some(Mismatch { pixel: [x, y], expected, actual }) => {

@@ -49,7 +49,7 @@ impl Saving {
 }
 
 /// The draws, triangles and lights' pixels of a frame.
-fn work(frame: &Frame) -> [i64; 3] {
+pub(super) fn work(frame: &Frame) -> [i64; 3] {
     let draws = PASSES.iter().flat_map(|pass| frame.draws(pass)).flat_map(|(_, draws)| draws);
     let lamps = frame.panes.iter().flat_map(|pane| &pane.lamps).map(|lamp| lamp.scissor.pixels());
     let lamps = lamps.filter(|&pixels| pixels > 0).map(|pixels| [1, 0, pixels]);

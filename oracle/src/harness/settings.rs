@@ -7,7 +7,7 @@ use twinpass_raster::MAX_SIZE;
 use super::{Fault, Simd};
 use crate::Error;
 
-/// The size at which goldens are kept.
+/// The size at which goldens are kept, unless a scene file gives its own.
 pub(super) const GOLDEN_SIZE: [u32; 2] = [640, 360];
 
 /// How to run. Threads come from the current rayon pool.
@@ -16,12 +16,16 @@ pub(super) const GOLDEN_SIZE: [u32; 2] = [640, 360];
 pub struct Settings {
     /// The driver for the pinned and shipped legs.
     pub adapter: Adapter,
-    /// The width and height, each from 1 to 8192. By default, 640×360, or a benchmark's own.
+    /// The width and height, each from 1 to 8192. By default, 640×360, or a scene file's or a
+    /// benchmark's own.
     pub size: Option<[u32; 2]>,
     /// One of a target's views, counting from zero, in place of all of them.
     pub view: Option<usize>,
     /// The tick to draw, at 60 a second.
     pub tick: u64,
+    /// Whether a played target's views are its own captures while `tick` is 0, as by default. At any
+    /// other tick, or without this, they are its cameras at that tick.
+    pub captures: bool,
     /// The clip that a target's animated models play, in place of their own.
     pub clip: Option<String>,
     /// The instruction set of the reference and the built-in adapter.
@@ -30,7 +34,7 @@ pub struct Settings {
     pub shaders: Option<PathBuf>,
     /// A fault to plant.
     pub fault: Option<Fault>,
-    /// The folder of goldens. By default, the checkout's.
+    /// The folder of the built-in scenes' goldens. By default, the checkout's.
     pub goldens: PathBuf,
     /// The folder for the cache and for pictures of failures. By default, `target/twinpass`.
     pub work: PathBuf,
@@ -62,6 +66,7 @@ impl Default for Settings {
             size: None,
             view: None,
             tick: 0,
+            captures: true,
             clip: None,
             simd: Simd::best(),
             shaders: None,
@@ -89,21 +94,23 @@ impl Settings {
         }
     }
 
+    /// The size of a picture that has none of its own.
     pub(super) fn size(&self) -> [u32; 2] {
         self.size.unwrap_or(GOLDEN_SIZE)
     }
 
+    /// The tick that was asked for, in place of a target's own.
+    pub(super) fn chosen_tick(&self) -> Option<u64> {
+        (self.tick != 0 || !self.captures).then_some(self.tick)
+    }
+
     /// The command that repeats a target or one view of it, ready to paste into a shell.
     pub(super) fn rerun(&self, target: &str, view: Option<usize>) -> String {
-        let through_cargo = std::env::var_os("CARGO_PKG_NAME")
-            .is_some_and(|it| it.to_string_lossy().starts_with("twinpass"));
-        let mut command =
-            String::from(if through_cargo { "cargo xtask verify" } else { "twinpass verify" });
+        let mut command = format!("{} verify {}", program(), target_word(target));
         let (usual, text) = (Self::default(), |path: &Path| path.to_string_lossy().into_owned());
         let options = [
-            ("", Some(if target.starts_with('-') { format!("./{target}") } else { target.into() })),
             (" --view", view.map(|view| view.to_string())),
-            (" --tick", (self.tick != 0).then(|| self.tick.to_string())),
+            (" --tick", self.chosen_tick().map(|tick| tick.to_string())),
             (" --clip", self.clip.clone()),
             (" --size", self.size.map(|[width, height]| format!("{width}x{height}"))),
             (" --simd", (self.simd != usual.simd).then(|| self.simd.to_string())),
@@ -121,12 +128,25 @@ impl Settings {
         ];
         for (flag, value) in options {
             let Some(value) = value else { continue };
-            let is_plain =
-                value.chars().all(|it| it.is_ascii_alphanumeric() || "-_./".contains(it));
-            let value =
-                if is_plain { value } else { format!("'{}'", value.replace('\'', r"'\''")) };
-            command += &format!("{flag} {value}");
+            command += &format!("{flag} {}", shell_word(&value));
         }
         command
     }
+}
+
+/// How the command line was started, for a command that the user is to run next.
+pub(super) fn program() -> &'static str {
+    let through_cargo = std::env::var_os("CARGO_PKG_NAME")
+        .is_some_and(|it| it.to_string_lossy().starts_with("twinpass"));
+    if through_cargo { "cargo xtask" } else { "twinpass" }
+}
+
+/// A target's name as one word of a command, which is not taken for an option.
+pub(super) fn target_word(target: &str) -> String {
+    shell_word(&if target.starts_with('-') { format!("./{target}") } else { target.into() })
+}
+
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|it| it.is_ascii_alphanumeric() || "-_./".contains(it));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

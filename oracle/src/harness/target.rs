@@ -1,23 +1,47 @@
-//! What there is to verify: a built-in scene, a model file or a bake file.
+//! What there is to verify: a built-in scene, or a scene, ship, model or bake file.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use twinpass_demos::{DEMOS, Demo};
-use twinpass_scene::{Moment, Scene, Shot};
+use twinpass_demos::{Build, DEMOS, Demo};
+use twinpass_scene::Scene;
+use twinpass_script::{Budgets, Script};
+use twinpass_studio::ship;
+use twinpass_world::Scenario;
 
-use super::Settings;
+use super::goldens::Store;
 use super::settings::GOLDEN_SIZE;
+use super::{Settings, laws};
 use crate::{Error, files};
+
+/// How many ships of a ship file's type fight when it is simulated.
+const SKIRMISH_SHIPS: usize = 8;
 
 /// A scene, loaded.
 #[derive(Debug)]
 pub struct Target {
     pub(super) name: String,
-    pub(super) scene: Scene,
-    /// Only a built-in scene has goldens.
+    scenario: Arc<Scenario>,
     pub(super) is_built_in: bool,
+    /// Whether its pictures come from playing its scenario. If not, they are of its stage alone.
+    pub(super) is_played: bool,
+    pub(super) terms: Terms,
     pub(super) warnings: Vec<String>,
+}
+
+/// How a scene file asks to be verified. Any other target has the default.
+#[derive(Debug, Default)]
+pub(super) struct Terms {
+    size: Option<[u32; 2]>,
+    /// The file's path without its extension, which is how its golden's files begin.
+    golden_stem: Option<PathBuf>,
+    needs_golden: bool,
+    /// The checks to run, if not all.
+    checks: Option<Vec<String>>,
+    /// Those that must find something to examine.
+    pub required_checks: Vec<String>,
+    pub budgets: Budgets,
 }
 
 impl Target {
@@ -26,7 +50,8 @@ impl Target {
         DEMOS.iter().map(|demo| (demo.name, demo.about))
     }
 
-    /// Generates the built-in scene of this name, or else reads the glTF, GLB or bake file there.
+    /// Generates the built-in scene of this name, or else reads the scene, ship, glTF, GLB or bake
+    /// file there.
     ///
     /// # Errors
     /// If it is neither, or the file is not valid.
@@ -36,25 +61,16 @@ impl Target {
         let looks_like_a_file =
             path.extension().is_some() || path.components().count() > 1 || path.exists();
         match super::find_by_name("file or built-in scene", &name, DEMOS, |demo| demo.name) {
-            Ok(Demo { name, build, .. }) => Ok(Self {
-                name: name.into(),
-                scene: build(),
-                is_built_in: true,
-                warnings: Vec::new(),
-            }),
+            Ok(demo) => Ok(Self::demo(&demo)),
             Err(message) if !looks_like_a_file => Err(Error::Usage(message)),
             Err(_) if twinpass_studio::is_bake(path) => {
-                let scene = twinpass_studio::open(path).map_err(Error::input)?;
-                Ok(Self { name, scene, is_built_in: false, warnings: Vec::new() })
+                Ok(Self::still(name, twinpass_studio::open(path).map_err(Error::input)?))
             }
+            Err(_) if ship::is_ship(path) => Self::ship(name, path),
+            Err(_) if twinpass_script::is_script(path) => Self::script(name, path),
             Err(_) => {
                 let imported = twinpass_scene::import(path).map_err(Error::input)?;
-                Ok(Self {
-                    name,
-                    scene: imported.scene,
-                    is_built_in: false,
-                    warnings: imported.warnings,
-                })
+                Ok(Self { warnings: imported.warnings, ..Self::still(name, imported.scene) })
             }
         }
     }
@@ -69,38 +85,63 @@ impl Target {
         &self.warnings
     }
 
-    /// The number and the shot of each view that `settings` ask for: at least one.
-    pub(super) fn shots(&self, settings: &Settings) -> Result<Vec<(usize, Shot)>, Error> {
-        let refuse = |cause| Error::Usage(format!("{}: {cause}", self.name));
-        if let Some(clip) = &settings.clip {
-            let clips = self.scene.clips();
-            if !clips.iter().any(|it| it.to_lowercase() == clip.to_lowercase()) {
-                return Err(refuse(match clips[..] {
-                    [] => format!("there is no clip `{clip}`, or any other"),
-                    _ => super::no_such("clip", clip, &clips),
-                }));
-            }
-        }
-        let moment = Moment { tick: settings.tick, clip: settings.clip.clone() };
-        let shot = |cameras| Shot { moment: moment.clone(), ..Shot::new(cameras, settings.size()) };
-        let mut shots: Vec<_> = self.scene.views().map(shot).enumerate().collect();
-        match settings.view {
-            None => Ok(shots),
-            Some(view) if view < shots.len() => Ok(vec![shots.swap_remove(view)]),
-            Some(view) => {
-                Err(refuse(format!("there is no view {view}; the last is {}", shots.len() - 1)))
-            }
+    /// What a match of it is made from. In that of a still scene, nothing happens.
+    pub(super) fn scenario(&self) -> &Arc<Scenario> {
+        &self.scenario
+    }
+
+    /// What it shows that isn't simulated: all of a still scene.
+    pub(super) fn stage(&self) -> &Scene {
+        &self.scenario.stage
+    }
+
+    /// Whether any of its pictures depends on the simulation's rules.
+    pub(super) fn is_simulated(&self) -> bool {
+        self.is_played && !(self.scenario.ships.is_empty() && self.scenario.bands.is_empty())
+    }
+
+    /// The size of its pictures under `settings`.
+    pub(super) fn size(&self, settings: &Settings) -> [u32; 2] {
+        settings.size.unwrap_or(self.own_size())
+    }
+
+    /// Where its golden is kept, or would be.
+    pub(super) fn store(&self, settings: &Settings) -> Store {
+        match &self.terms.golden_stem {
+            Some(stem) => Store::beside_a_file(stem, self.own_size()),
+            None => Store::in_folder(&settings.goldens, &self.folder()),
         }
     }
 
-    /// Why a built-in scene's golden can't be compared under `settings`, if it can't.
+    /// Whether it is held to a golden under `settings`. A model, ship or bake file never is.
+    ///
+    /// # Errors
+    /// Why not, for a kind of target that can be.
+    pub(super) fn has_golden(&self, settings: &Settings) -> Result<bool, String> {
+        if !self.is_built_in {
+            if self.terms.golden_stem.is_none() {
+                return Ok(false);
+            }
+            if !self.terms.needs_golden && !self.store(settings).exists() {
+                return Err("a scene file has none until it says `golden = true`".into());
+            }
+        }
+        self.why_no_golden(settings).map_or(Ok(true), Err)
+    }
+
+    /// Why what `settings` draw is not what a golden records, if it isn't.
     pub(super) fn why_no_golden(&self, settings: &Settings) -> Option<String> {
-        let [width, height] = GOLDEN_SIZE;
-        if settings.size() != GOLDEN_SIZE {
+        let [width, height] = self.own_size();
+        if self.size(settings) != [width, height] {
             return Some(format!("goldens are kept at {width}x{height} only"));
         }
-        (settings.clip.is_some() || settings.tick != 0 && self.scene.moves())
-            .then(|| "goldens are kept at tick 0 only, with the scene's own clips".into())
+        let (ticks, is_another_tick) = if self.is_played {
+            ("the scene's own captures", settings.chosen_tick().is_some())
+        } else {
+            ("tick 0", settings.tick != 0 && self.stage().moves())
+        };
+        (settings.clip.is_some() || is_another_tick)
+            .then(|| format!("goldens are kept at {ticks} only, with the scene's own clips"))
     }
 
     /// A folder name of its own, though two files may share their last component.
@@ -114,5 +155,51 @@ impl Target {
             files::component(&stem),
             xxhash_rust::xxh3::xxh3_64(self.name.as_bytes()) as u32
         )
+    }
+
+    /// Refuses what was asked of it.
+    pub(super) fn refusal(&self, cause: impl std::fmt::Display) -> Error {
+        Error::Usage(format!("{}: {cause}", self.name))
+    }
+
+    fn own_size(&self) -> [u32; 2] {
+        self.terms.size.unwrap_or(GOLDEN_SIZE)
+    }
+
+    fn new(name: String, scenario: Scenario) -> Self {
+        let (scenario, terms, warnings) = (Arc::new(scenario), Terms::default(), Vec::new());
+        Self { name, scenario, is_built_in: false, is_played: false, terms, warnings }
+    }
+
+    fn still(name: String, stage: Scene) -> Self {
+        Self::new(name, Scenario { stage, ..Scenario::default() })
+    }
+
+    fn demo(demo: &Demo) -> Self {
+        let is_played = matches!(demo.build, Build::Played(_));
+        Self { is_built_in: true, is_played, ..Self::new(demo.name.into(), demo.scenario()) }
+    }
+
+    /// It is drawn by itself, and simulated against its own kind.
+    fn ship(name: String, path: &Path) -> Result<Self, Error> {
+        let ship = Arc::new(ship::read(path).map_err(Error::input)?);
+        let stage = ship::stage(&ship);
+        Ok(Self::new(name, Scenario { stage, ..Scenario::skirmish(&[ship], SKIRMISH_SHIPS, 0) }))
+    }
+
+    fn script(name: String, path: &Path) -> Result<Self, Error> {
+        let Script { scenario, size, golden, checks, required_checks, budgets, warnings } =
+            twinpass_script::read(path, &laws::names()).map_err(Error::input)?;
+        let golden_stem = Some(path.with_extension(""));
+        let terms =
+            Terms { size, golden_stem, needs_golden: golden, checks, required_checks, budgets };
+        Ok(Self { is_played: true, terms, warnings, ..Self::new(name, scenario) })
+    }
+}
+
+impl Terms {
+    /// Whether the check of this name is to run.
+    pub fn runs(&self, check: &str) -> bool {
+        self.checks.as_ref().is_none_or(|chosen| chosen.iter().any(|it| it == check))
     }
 }

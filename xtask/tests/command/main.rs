@@ -1,7 +1,10 @@
 //! The command as a user meets it: its exit status, its words and its files.
 
+mod animation;
 mod bake;
 mod goldens;
+mod played;
+mod scenes;
 mod usage;
 
 use std::path::{Path, PathBuf};

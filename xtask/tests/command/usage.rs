@@ -21,6 +21,8 @@ const LOSSLESS: [&str; 2] = ["culling-lossless", "instancing-lossless"];
 #[case("verify baked-arm --clip nonesuch", "there is no clip `nonesuch`; there are")]
 #[case("verify --fault t-junctoin", "did you mean `t-junction`?")]
 #[case("verify cube --fault t-junction", "needs the scene `seam`")]
+#[case("verify cube --fault debris-ahead", "needs the scene `shed-wing`")]
+#[case("verify shed-wing --tick 18446744073709551615", "past the last, 1000000")]
 #[case("verify --fault edge-garbage", "needs a driver")]
 #[case("render cube --out here --on pinned", "needs a driver")]
 #[case("bench everything", "ships-depth, ships-frame")]

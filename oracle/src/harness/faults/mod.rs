@@ -1,5 +1,6 @@
-//! Known faults, planted from outside: in a shader's text, a scene, a frame or a capture.
+//! Known faults, planted from outside: in a shader's text, debris, a scene, a frame or a capture.
 
+mod debris;
 mod geometry;
 mod lights;
 mod shadows;
@@ -9,7 +10,8 @@ use std::borrow::Cow;
 
 use twinpass_frame::Frame;
 use twinpass_gpu::Shaders;
-use twinpass_scene::{Planner, Scene, Shot};
+use twinpass_scene::{Object, Planner, Scene, Shot};
+use twinpass_world::{Presented, World};
 
 use super::capture::Capture;
 use super::{Leg, named};
@@ -57,6 +59,9 @@ faults! {
     NormalTransposed = skinning::NORMAL_TRANSPOSED,
     SkinNodeTransform = skinning::SKIN_NODE_TRANSFORM,
     RestPoseBounds = skinning::REST_POSE_BOUNDS,
+    DebrisMissing = debris::DEBRIS_MISSING,
+    DebrisCoarse = debris::DEBRIS_COARSE,
+    DebrisAhead = debris::DEBRIS_AHEAD,
 }
 
 named!(Fault, "fault");
@@ -72,6 +77,8 @@ struct Recipe {
 enum Edit {
     /// Replaces text in one WGSL file.
     Shader { stem: &'static str, sound: &'static str, faulty: &'static str },
+    /// Changes the objects that a world shows its debris as.
+    Debris(fn(&mut Vec<Object>, &World)),
     /// Changes the scene that is planned, and says whether it is one that the fault fits.
     Scene(fn(&mut Scene) -> bool),
     /// Changes what the planner made of a shot: a mistake that every leg shares.
@@ -103,6 +110,15 @@ impl Fault {
         self.recipe().edits.iter().any(|edit| matches!(edit, Edit::Shipped(_)))
     }
 
+    pub(super) fn needs_debris(self) -> bool {
+        self.recipe().edits.iter().any(|edit| matches!(edit, Edit::Debris(_)))
+    }
+
+    /// Refuses a scene that it can't be planted in.
+    pub(super) fn misfit(self) -> Error {
+        Error::Usage(format!("the fault `{self}` needs the scene `{}`", self.scene()))
+    }
+
     pub(super) fn edit_shaders(self, shaders: &mut Shaders) -> Result<(), Error> {
         for edit in self.recipe().edits {
             let &Edit::Shader { stem, sound, faulty } = edit else { continue };
@@ -121,6 +137,22 @@ fn edits(fault: Option<Fault>) -> &'static [Edit] {
     fault.map_or(&[], |fault| fault.recipe().edits)
 }
 
+/// What `world` shows under `fault`.
+pub(super) fn present(fault: Option<Fault>, world: &World) -> Presented {
+    let mut presented = world.present();
+    for edit in edits(fault) {
+        let Edit::Debris(edit) = edit else { continue };
+        let breaks = presented.breaks.iter_mut().map(|it| (&mut it.broken, &mut it.debris));
+        for (scene, place) in breaks.chain([(&mut presented.scene, &mut presented.debris)]) {
+            let mut debris = scene.objects[place.clone()].to_vec();
+            edit(&mut debris, world);
+            let edited = place.start..place.start + debris.len();
+            scene.objects.splice(std::mem::replace(place, edited), debris);
+        }
+    }
+    presented
+}
+
 /// `scene` as the planner sees it under `fault`.
 pub(super) fn edit_scene(fault: Option<Fault>, scene: &Scene) -> Result<Cow<'_, Scene>, Error> {
     let mut scene = Cow::Borrowed(scene);
@@ -128,8 +160,7 @@ pub(super) fn edit_scene(fault: Option<Fault>, scene: &Scene) -> Result<Cow<'_, 
         if let (Edit::Scene(edit), Some(fault)) = (edit, fault)
             && !edit(scene.to_mut())
         {
-            let message = format!("the fault `{fault}` needs the scene `{}`", fault.scene());
-            return Err(Error::Usage(message));
+            return Err(fault.misfit());
         }
     }
     Ok(scene)

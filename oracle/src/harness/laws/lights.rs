@@ -29,13 +29,13 @@ pub(super) fn scissor_lossless(trial: &mut Trial) -> Result<Option<Finding>, Err
     if !trial.frame.runs(EVEN_LIGHTS.writer()) {
         return Ok(None);
     }
-    lossless::without(trial, "scissor-lossless", |it| &mut it.scissors, &TARGETS)
+    lossless::without(trial, |it| &mut it.scissors, &TARGETS)
 }
 
 pub(super) fn sum(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     Ok(errors(trial.truth, trial.shot, trial.capture).map(|errors| {
         let wrong = errors.into_iter().filter(|&(_, error)| error > TOLERANCE);
-        Finding::at("light-sum", wrong.map(|(pixel, _)| pixel))
+        Finding::at(wrong.map(|(pixel, _)| pixel))
     }))
 }
 

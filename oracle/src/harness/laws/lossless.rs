@@ -20,40 +20,38 @@ pub(super) fn origin_invariance(trial: &mut Trial) -> Result<Option<Finding>, Er
     let shot = Shot { cameras: far.cameras.clone(), ..trial.shot.clone() };
     let far = faults::edit_scene(trial.planted.fault(), &far)?;
     let frame = faults::Planted::new(trial.planted.fault(), &far).frame(&shot, trial.leg);
-    changes(trial, "origin-invariance", &frame, &Vec::from_iter(passes::attachments()))
+    changes(trial, &frame, &Vec::from_iter(passes::attachments()))
 }
 
 pub(super) fn culling(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     // Without culling more is skinned, so only the pictures can be the same.
     let pictures: Vec<_> = passes::attachments().filter(|it| !it.is_buffer()).collect();
-    without(trial, "culling-lossless", |it| &mut it.culling, &pictures)
+    without(trial, |it| &mut it.culling, &pictures)
 }
 
 pub(super) fn instancing(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     let all: Vec<_> = passes::attachments().collect();
-    without(trial, "instancing-lossless", |it| &mut it.instancing, &all)
+    without(trial, |it| &mut it.instancing, &all)
 }
 
 /// The texels of the `compared` attachments that change when an optimisation is switched off.
 pub(super) fn without(
     trial: &mut Trial,
-    name: &'static str,
     optimisation: fn(&mut Optimisations) -> &mut bool,
     compared: &[Attachment],
 ) -> Result<Option<Finding>, Error> {
     let mut shot = trial.shot.clone();
     *optimisation(&mut shot.optimisations) = false;
-    changes(trial, name, &trial.plan(&shot), compared)
+    changes(trial, &trial.plan(&shot), compared)
 }
 
 fn changes(
     trial: &mut Trial,
-    name: &'static str,
     frame: &Frame,
     compared: &[Attachment],
 ) -> Result<Option<Finding>, Error> {
     if is_same(trial.frame, frame) {
-        return Ok(Some(Finding::at(name, [])));
+        return Ok(Some(Finding::at([])));
     }
     let (before, after) = (trial.capture, trial.draw(frame, compared)?);
     let texels = compared.iter().flat_map(|&it| match (before.get(it), after.get(it)) {
@@ -66,7 +64,7 @@ fn changes(
             written.map(|place| picture.pixel(place))
         })),
     });
-    Ok(Some(Finding::at(name, texels)))
+    Ok(Some(Finding::at(texels)))
 }
 
 /// Whether two frames of one scene hold the same bits, so that no renderer can tell them apart.

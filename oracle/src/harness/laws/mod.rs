@@ -2,6 +2,7 @@
 
 mod lights;
 mod lossless;
+mod parts;
 mod shadows;
 mod skinning;
 mod visibility;
@@ -9,10 +10,12 @@ mod visibility;
 use twinpass_frame::Frame;
 use twinpass_frame::passes::Attachment;
 use twinpass_scene::{Planner, Shot};
+use twinpass_world::Break;
 
 use super::capture::Capture;
 use super::faults::Planted;
 use super::legs::Legs;
+use super::takes::Take;
 use super::{Check, Leg};
 use crate::Error;
 use crate::picture::Picture;
@@ -22,6 +25,8 @@ pub(super) struct Trial<'a> {
     /// The scene as it was given, with no fault planted: the truth.
     pub truth: &'a Planner<'a>,
     pub shot: &'a Shot,
+    /// The ships that lost a part at this very tick.
+    pub breaks: &'a [Break],
     /// What the leg was given.
     pub frame: &'a Frame,
     /// What it made of that.
@@ -48,31 +53,31 @@ impl Trial<'_> {
 /// What one check found.
 #[derive(Clone, Debug)]
 pub(super) struct Finding {
-    name: &'static str,
     enforced: bool,
     count: usize,
     first: Option<[u32; 2]>,
 }
 
 impl Finding {
-    /// The check `name`, broken at these texels.
-    pub fn at(name: &'static str, texels: impl IntoIterator<Item = [u32; 2]>) -> Self {
+    /// A check that is broken at these texels.
+    pub fn at(texels: impl IntoIterator<Item = [u32; 2]>) -> Self {
         let mut texels = texels.into_iter().peekable();
-        Self { name, enforced: true, first: texels.peek().copied(), count: texels.count() }
+        Self { enforced: true, first: texels.peek().copied(), count: texels.count() }
     }
 
     /// The same, at these places of `picture` in reading order.
-    pub fn within(name: &'static str, picture: &Picture, places: Vec<usize>) -> Self {
-        Self::at(name, places.into_iter().map(|place| picture.pixel(place)))
+    pub fn within(picture: &Picture, places: Vec<usize>) -> Self {
+        Self::at(places.into_iter().map(|place| picture.pixel(place)))
     }
 
     fn only_reported(self) -> Self {
         Self { enforced: false, ..self }
     }
 
-    fn check(&self, view: usize, leg: Leg) -> Check {
-        let &Self { name, enforced, count, first } = self;
-        Check { name, value: count as u64, ok: count == 0 || !enforced, enforced, view, leg, first }
+    fn check(&self, name: &'static str, view: usize, leg: Leg) -> Check {
+        let &Self { enforced, count, first } = self;
+        let (value, ok) = (count as u64, count == 0 || !enforced);
+        Check { name, value, budget: None, ok, enforced, view, leg, first }
     }
 }
 
@@ -91,38 +96,48 @@ enum Needs {
     Leg,
 }
 
-const LAWS: &[(Law, Needs)] = &[
-    (visibility::prepass_agreement, Needs::Capture),
-    (visibility::holes, Needs::Capture),
-    (visibility::see_through, Needs::Capture),
-    (visibility::finite, Needs::Capture),
-    (lossless::origin_invariance, Needs::Frames),
-    (lossless::culling, Needs::Frames),
-    (lossless::instancing, Needs::Frames),
-    (shadows::truth, Needs::Capture),
-    (shadows::stability, Needs::Frames),
-    (shadows::seams, Needs::Capture),
-    (lights::scissor_lossless, Needs::Frames),
-    (lights::sum, Needs::Capture),
-    (skinning::truth, Needs::Leg),
+const LAWS: &[(&str, Law, Needs)] = &[
+    ("prepass-agreement", visibility::prepass_agreement, Needs::Capture),
+    ("holes", visibility::holes, Needs::Capture),
+    ("see-through", visibility::see_through, Needs::Capture),
+    ("finite", visibility::finite, Needs::Capture),
+    ("origin-invariance", lossless::origin_invariance, Needs::Frames),
+    ("culling-lossless", lossless::culling, Needs::Frames),
+    ("instancing-lossless", lossless::instancing, Needs::Frames),
+    ("shadow-truth", shadows::truth, Needs::Capture),
+    ("shadow-stability", shadows::stability, Needs::Frames),
+    ("cascade-seams", shadows::seams, Needs::Capture),
+    ("scissor-lossless", lights::scissor_lossless, Needs::Frames),
+    ("light-sum", lights::sum, Needs::Capture),
+    ("skinning-truth", skinning::truth, Needs::Leg),
+    ("part-conservation", parts::conservation, Needs::Leg),
 ];
+
+/// The name of each check that a scene file can choose.
+pub(super) fn names() -> Vec<&'static str> {
+    LAWS.iter().map(|&(name, ..)| name).collect()
+}
 
 /// What each law found on one leg.
 pub(super) struct Verdicts(Vec<Option<Finding>>);
 
 impl Verdicts {
-    /// Runs the laws. `twin` is the reference's verdicts, if its capture was the same.
-    pub fn of(mut trial: Trial, is_first_view: bool, twin: Option<&Self>) -> Result<Self, Error> {
-        let redraws = is_first_view || trial.leg == Leg::Reference;
-        let verdict = |(number, &(law, needs)): (usize, &(Law, Needs))| match (needs, twin) {
-            (Needs::Capture, Some(twin)) => Ok(twin.0[number].clone()),
-            (Needs::Frames, _) if !redraws => Ok(None),
-            _ => law(&mut trial),
-        };
-        LAWS.iter().enumerate().map(verdict).collect::<Result<_, _>>().map(Self)
+    /// Runs the laws that `take` asks for. `twin` is the reference's verdicts, if its capture was
+    /// the same.
+    pub fn of(mut trial: Trial, take: &Take, twin: Option<&Self>) -> Result<Self, Error> {
+        let redraws = take.is_first || trial.leg == Leg::Reference;
+        let verdicts =
+            LAWS.iter().enumerate().map(|(at, &(name, law, needs))| match (needs, twin) {
+                _ if !take.terms.runs(name) => Ok(None),
+                (Needs::Capture, Some(twin)) => Ok(twin.0[at].clone()),
+                (Needs::Frames, _) if !redraws => Ok(None),
+                _ => law(&mut trial),
+            });
+        verdicts.collect::<Result<_, _>>().map(Self)
     }
 
     pub fn checks(&self, view: usize, leg: Leg) -> Vec<Check> {
-        self.0.iter().flatten().map(|finding| finding.check(view, leg)).collect()
+        let named = self.0.iter().zip(LAWS);
+        named.filter_map(|(it, (name, ..))| Some(it.as_ref()?.check(name, view, leg))).collect()
     }
 }

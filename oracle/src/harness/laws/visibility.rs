@@ -8,15 +8,15 @@ use crate::checks::{self, Visibility};
 
 pub(super) fn prepass_agreement(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     let seen = visibility(trial);
-    Ok(Some(Finding::within("prepass-agreement", seen.ids, seen.prepass_disagreements())))
+    Ok(Some(Finding::within(seen.ids, seen.prepass_disagreements())))
 }
 
 /// In a scene with nothing marked solid, it falls back on the enclosed background.
 pub(super) fn holes(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     let seen = visibility(trial);
     Ok(Some(match solids(trial) {
-        0 => Finding::within("holes", seen.ids, seen.enclosed_background(|_| true)).only_reported(),
-        _ => Finding::within("holes", seen.ids, seen.holes(|id| is_solid(trial, id))),
+        0 => Finding::within(seen.ids, seen.enclosed_background(|_| true)).only_reported(),
+        _ => Finding::within(seen.ids, seen.holes(|id| is_solid(trial, id))),
     }))
 }
 
@@ -24,7 +24,7 @@ pub(super) fn see_through(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     let seen = visibility(trial);
     Ok((1..trial.truth.ids()).contains(&solids(trial)).then(|| {
         let background = seen.enclosed_background(|id| !is_solid(trial, id));
-        Finding::within("see-through", seen.ids, background).only_reported()
+        Finding::within(seen.ids, background).only_reported()
     }))
 }
 
@@ -32,7 +32,7 @@ pub(super) fn finite(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     let texels = trial.capture.iter().flat_map(|(_, picture)| {
         checks::not_finite(picture).into_iter().map(|place| picture.pixel(place))
     });
-    Ok(Some(Finding::at("finite", texels)))
+    Ok(Some(Finding::at(texels)))
 }
 
 fn visibility<'a>(trial: &Trial<'a>) -> Visibility<'a> {

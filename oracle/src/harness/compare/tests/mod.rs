@@ -32,7 +32,7 @@ const TIPPED: f32 = TIE + f32::EPSILON;
 
 /// A scene's last view, which is its split screen if it has one, with small cascades.
 fn frame_at(scene: &str, size: [u32; 2]) -> Frame {
-    let mut scene = Target::open(scene).unwrap().scene;
+    let mut scene = Target::open(scene).unwrap().stage().clone();
     scene.shadows.iter_mut().for_each(|shadows| shadows.side = 128);
     let shot = Shot::new(scene.views().last().unwrap(), size);
     Planner::new(&scene).frame(&Shot { moment: Moment { tick: 17, clip: None }, ..shot })

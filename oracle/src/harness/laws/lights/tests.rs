@@ -15,7 +15,7 @@ use twinpass_scene::{Moment, Scene};
 use super::*;
 
 fn demo(name: &str) -> Scene {
-    (twinpass_demos::DEMOS.iter().find(|demo| demo.name == name).unwrap().build)()
+    twinpass_demos::Demo::named(name).unwrap().scenario().stage
 }
 
 fn drawn(frame: &Frame, formats: Formats) -> Capture {

@@ -24,7 +24,7 @@ const FOUR_BITS: Rules = Rules {
 };
 
 fn demo(name: &str) -> Scene {
-    (twinpass_demos::DEMOS.iter().find(|demo| demo.name == name).unwrap().build)()
+    twinpass_demos::Demo::named(name).unwrap().scenario().stage
 }
 
 /// Rolling ground with levels of detail, too gentle to shade itself from a sun so high.

@@ -1,0 +1,83 @@
+//! Writes a run of ticks as one animated PNG, a frame at a time.
+
+use std::io::{BufWriter, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use twinpass_frame::passes::FINAL;
+use twinpass_world::TICKS_PER_SECOND;
+
+use super::takes::Cue;
+use super::{Harness, Leg, Settings, Target};
+use crate::{Error, files};
+
+/// Ten minutes, if no tick is skipped.
+const MOST_FRAMES: u64 = 36_000;
+/// Four bytes each, before they are compressed: a minute at 1920×1080 has 7.5 billion.
+const MOST_PIXELS: u64 = 10_000_000_000;
+
+impl Harness {
+    /// Draws one camera of `target` on `leg`, by default the first, at one in `every` of `ticks`.
+    /// Writes `animation.png` into `folder`: a lossless APNG that loops in real time. Gives its path.
+    ///
+    /// # Errors
+    /// If there are no frames or too many, the leg can't run, or the file can't be written.
+    pub fn animate(
+        &mut self,
+        target: &Target,
+        leg: Leg,
+        ticks: Range<u64>,
+        every: u16,
+        folder: &Path,
+    ) -> Result<PathBuf, Error> {
+        let settings = Settings { captures: false, ..self.settings.clone() };
+        let size = target.size(&settings);
+        let frames = count_frames(&ticks, every, size).map_err(Error::Usage)?;
+        let camera = target.cues(&settings)?[0];
+        let cues = Vec::from_iter(ticks.step_by(every.into()).map(|tick| Cue { tick, ..camera }));
+
+        let path = folder.join("animation.png");
+        let unwritable = |cause| files::unwritable(&path, cause);
+        files::stream(&path, |file| {
+            let mut film = start(BufWriter::new(file), size, frames, every).map_err(unwritable)?;
+            target.film(&cues, &settings, |take| {
+                let frame = take.planted.frame(take.shot, leg);
+                let capture = self.legs.capture(leg, &frame, &[FINAL])?;
+                film.write_image_data(capture[FINAL].bytes()).map_err(unwritable)
+            })?;
+            film.finish().map_err(unwritable)
+        })?;
+        Ok(path)
+    }
+}
+
+fn count_frames(ticks: &Range<u64>, every: u16, [width, height]: [u32; 2]) -> Result<u32, String> {
+    if every == 0 {
+        return Err("the step between an animation's frames must be at least 1 tick".into());
+    }
+    let most = MOST_FRAMES.min(MOST_PIXELS / (u64::from(width) * u64::from(height)));
+    match ticks.end.saturating_sub(ticks.start).div_ceil(every.into()) {
+        0 => Err(format!("there is no tick in {ticks:?}: its end is left out, so must be later")),
+        frames if frames > most => Err(format!(
+            "{ticks:?} makes {frames} frames, and at {width}x{height} an animation may have \
+             {most}: take fewer ticks, or skip some with --every"
+        )),
+        frames => Ok(frames as u32),
+    }
+}
+
+/// Writes what comes before the first frame.
+fn start<W: Write>(
+    file: W,
+    [width, height]: [u32; 2],
+    frames: u32,
+    ticks_per_frame: u16,
+) -> Result<png::Writer<W>, png::EncodingError> {
+    const FOR_EVER: u32 = 0;
+    let mut encoder = png::Encoder::new(file, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_depth(png::BitDepth::Eight);
+    encoder.set_animated(frames, FOR_EVER)?;
+    encoder.set_frame_delay(ticks_per_frame, TICKS_PER_SECOND as u16)?;
+    encoder.write_header()
+}
