@@ -50,8 +50,8 @@ pub(super) fn syntax(error: &toml::de::Error, text: &str) -> String {
         "; it has a no-break space, so retype its spaces"
     } else if line.contains('\\') {
         "; write a path with `/`, or in 'single quotes'"
-    } else if !after.trim_end().contains('\n') {
-        "; the file may be cut short"
+    } else if !text.contains("[end]") {
+        "; with no `[end]`, the file may be cut short"
     } else {
         ""
     };
