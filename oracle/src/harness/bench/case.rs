@@ -89,9 +89,9 @@ impl Case {
             Self::ShipsSpread | Self::ShipsShadowFull | Self::ShipsShadowLight => {
                 (twinpass_demos::ships_spread(), ULTRA_HD)
             }
-            Self::CityFrame => (Target::open("city")?.scene, FULL_HD),
-            Self::LightsFrame => (Target::open("lights")?.scene, FULL_HD),
-            Self::CrowdFrame => (Target::open("crowd")?.scene, FULL_HD),
+            Self::CityFrame => (Target::open("city")?.stage().clone(), FULL_HD),
+            Self::LightsFrame => (Target::open("lights")?.stage().clone(), FULL_HD),
+            Self::CrowdFrame => (Target::open("crowd")?.stage().clone(), FULL_HD),
         };
         let mut shot = Shot::new(&scene.cameras[..1], size.unwrap_or(own_size));
         shot.optimisations.light_casters = self != Self::ShipsShadowFull;

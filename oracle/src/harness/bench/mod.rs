@@ -2,6 +2,7 @@
 
 mod case;
 mod timing;
+mod workload;
 
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,7 @@ use twinpass_raster::Rules;
 
 pub use self::case::Case;
 pub use self::timing::{Contrast, PassTiming, Timing};
+pub use self::workload::{Workload, WorkloadTiming};
 use super::{Harness, Leg, named};
 use crate::Error;
 
@@ -23,6 +25,7 @@ const WARM_UP: (usize, Duration) = (2, Duration::from_millis(500));
 const MEASUREMENT: (usize, Duration) = (7, Duration::from_millis(1000));
 
 named!(Case, "bench case");
+named!(Workload, "workload");
 
 /// One case on one leg. It serialises, so that each can be measured in a process of its own.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -109,16 +112,7 @@ impl Measurement {
         passes: &[&Pass],
         mut run: impl FnMut(&[&Pass]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut median_ms = |passes: &[&Pass], (count, length): (usize, Duration)| {
-            let (mut times, began) = (Vec::new(), Instant::now());
-            while times.len() < count || began.elapsed() < length {
-                let start = Instant::now();
-                run(passes)?;
-                times.push(start.elapsed());
-            }
-            times.sort();
-            Ok::<_, Error>(times[times.len() / 2].as_secs_f64() * 1e3)
-        };
+        let mut median_ms = |passes: &[&Pass], least| median_ms(least, || run(passes));
         median_ms(passes, WARM_UP)?;
         self.whole_ms = median_ms(passes, MEASUREMENT)?;
         for (pass, measured) in passes.chunks(1).zip(&mut self.passes) {
@@ -128,6 +122,21 @@ impl Measurement {
         self.peak_mib = peak_mib();
         Ok(())
     }
+}
+
+/// The median time of at least `count` runs, which together take at least `length`.
+fn median_ms(
+    (count, length): (usize, Duration),
+    mut run: impl FnMut() -> Result<(), Error>,
+) -> Result<f64, Error> {
+    let (mut times, began) = (Vec::new(), Instant::now());
+    while times.len() < count || began.elapsed() < length {
+        let start = Instant::now();
+        run()?;
+        times.push(start.elapsed());
+    }
+    times.sort();
+    Ok(times[times.len() / 2].as_secs_f64() * 1e3)
 }
 
 /// The share of the pixels that the prepass draws. Whatever it reads must have been made.
