@@ -41,12 +41,8 @@ pub fn make_ship(
     let names = [ENDING, ".ship.glb", ".parts.png"].map(|it| files::component(&name) + it);
     let [file, model, picture] = names.each_ref().map(|name| folder.join(name));
     check_apart(&[&file, &model, &picture], &Vec::from_iter(split.into_iter().chain([painted])))?;
-    if !options.force && file.exists() && !ship::is_as_written(&file, &model) {
-        let mend = "choose another `--out` or `--name`, or replace both with `--force`";
-        return Err(Error::file(
-            &file,
-            format!("it or its model was edited, so they are kept; {mend}"),
-        ));
+    if !options.force {
+        check_untouched(&file, &model)?;
     }
 
     let [forward, up] = [options.forward, options.up].map(|it| it.map(DVec3::from));
@@ -131,6 +127,17 @@ impl Line {
             guns: ship.guns.iter().filter(|it| it.part == number).count(),
         }
     }
+}
+
+/// A model with no ship file beside it may belong to one that has been renamed.
+fn check_untouched(file: &Path, model: &Path) -> Result<(), Error> {
+    let (path, problem) = match (file.exists(), model.exists()) {
+        (true, _) if !ship::is_as_written(file, model) => (file, "it or its model was edited"),
+        (false, true) => (model, "its ship file is gone or renamed"),
+        _ => return Ok(()),
+    };
+    let mend = "choose another `--out` or `--name`, or replace it with `--force`";
+    Err(Error::file(path, format!("{problem}, so it is kept; {mend}")))
 }
 
 /// Not even `--force` replaces a model that the ship is made from.

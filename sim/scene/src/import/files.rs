@@ -13,6 +13,15 @@ use super::container::lenient_utf8;
 use super::error::{Defect, Result, printable, refuse};
 use super::limits::{self, Budget};
 
+/// The file that `file` means by `relative`, whether or not it is there. Either slash parts folders.
+/// Letter case, and how an accent is composed, matter only where they tell two files apart.
+pub fn beside(file: &Path, relative: &str) -> PathBuf {
+    let relative = relative.replace('\\', "/");
+    let exact = file.parent().unwrap_or(Path::new("")).join(&relative);
+    let alike = || Folder::holding(file).find(&relative).ok().flatten();
+    if exact.exists() { exact } else { alike().unwrap_or(exact) }
+}
+
 /// The folder that a model's URIs are relative to.
 pub struct Folder<'a>(&'a Path);
 

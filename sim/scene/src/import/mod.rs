@@ -37,6 +37,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 pub use error::{Defect, ImportError};
+pub use files::beside;
 pub use pieces::{Piece, Pieces, import_pieces};
 
 use self::accessor::Accessors;

@@ -1,4 +1,4 @@
-//! What every file has round its contents: a version, and perhaps a mark at its end.
+//! What every file has round its contents: a version, and a mark at its end.
 //!
 //! TOML that is cut at the end of a line is still TOML, and so is a number that has lost its last
 //! digits. Only something that must come last can show that nothing is missing.
@@ -20,7 +20,7 @@ pub fn open(
 ) -> Result<(), DocumentError> {
     let root = root.get_mut();
     take_version(root, kind, document)?;
-    take_end(root, kind, document)?;
+    take_end(root, document)?;
     root.values().try_for_each(|value| check_value(value, 1, document))
 }
 
@@ -51,19 +51,12 @@ fn take_version(root: &mut DeTable, kind: Kind, document: &Document) -> Result<(
     Err(document.error_at(version.span(), problem))
 }
 
-fn take_end(root: &mut DeTable, kind: Kind, document: &Document) -> Result<(), DocumentError> {
-    let asks = match root.remove("needs_end") {
-        Some(value) => value.get_ref().as_bool().ok_or_else(|| {
-            document.error_at(value.span(), "`needs_end` must be `true` or `false`")
-        })?,
-        None => false,
-    };
+fn take_end(root: &mut DeTable, document: &Document) -> Result<(), DocumentError> {
     let Some(end) = root.remove("end") else {
         let problem = "it is cut short: it stops here, with no `[end]`; copy it again or, \
                        if nothing is missing, add `[end]` as its last line";
         let last = document.text.trim_end().len();
-        let is_cut = asks || kind.needs_end;
-        return if is_cut { Err(document.error_at(last..last, problem)) } else { Ok(()) };
+        return Err(document.error_at(last..last, problem));
     };
     match end.get_ref().as_table().map(|table| table.keys().next()) {
         Some(None) => Ok(()),

@@ -1,7 +1,7 @@
 //! Strict TOML, as ship files and scene files are written.
 //!
-//! Every refusal names the file and, where there is one, the line. The keys `version` and
-//! `needs_end` and the table `[end]` are dealt with here, and a caller's type never sees them.
+//! Every refusal names the file and, where there is one, the line. The key `version` and the
+//! table `[end]`, which every file has, are dealt with here, and a caller's type never sees them.
 
 mod envelope;
 mod exactly;
@@ -27,9 +27,15 @@ pub struct Kind {
     pub name: &'static str,
     /// The newest version that this release reads.
     pub version: u32,
-    /// Whether every such file has an `[end]`, which shows that it wasn't cut short. A file of
-    /// another kind can ask for that with `needs_end = true`.
+    /// Always true.
     pub needs_end: bool,
+}
+
+impl Kind {
+    /// The kind that messages call `name`, of which this release reads up to `version`.
+    pub const fn new(name: &'static str, version: u32) -> Self {
+        Self { name, version, needs_end: true }
+    }
 }
 
 /// Reads the file at `path`. Each struct within `T` should have `#[serde(deny_unknown_fields)]`.
@@ -105,28 +111,13 @@ impl Document {
         place.ok_or_else(|| self.error_at(name.span(), unknown(what, name.get_ref(), &names)))
     }
 
-    /// The file that this one means by `relative`. Either slash parts folders, and letter case
-    /// matters only where it tells two files apart, so that what opens on Windows opens anywhere.
+    /// The file that this one means by `relative`, found as a model's pictures are.
     pub fn beside(&self, relative: &str) -> PathBuf {
-        let relative = PathBuf::from(relative.replace('\\', "/"));
-        let folder = self.path.parent().unwrap_or(Path::new("")).to_owned();
-        relative.components().fold(folder, |found, name| {
-            let exact = found.join(name);
-            if exact.exists() { exact } else { in_any_case(&exact).unwrap_or(exact) }
-        })
+        twinpass_scene::beside(&self.path, relative)
     }
 
     fn located(&self, span: Option<Range<usize>>, problem: impl Display) -> DocumentError {
         let (path, problem) = (self.path.clone(), problem.to_string());
         DocumentError { path, line: span.map(|it| self.line(it)), problem }
     }
-}
-
-/// The only file beside `path` that has its name but for letter case.
-fn in_any_case(path: &Path) -> Option<PathBuf> {
-    let wanted = path.file_name()?.to_str()?.to_lowercase();
-    let entries = Path::new(".").join(path.parent()?).read_dir().ok()?;
-    let names = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok());
-    let mut alike = names.filter(|name| name.to_lowercase() == wanted);
-    alike.next().filter(|_| alike.next().is_none()).map(|name| path.with_file_name(name))
 }

@@ -26,6 +26,9 @@ const HUES: [(&str, [f32; 3]); 12] = [
 ];
 /// What a hue is multiplied by, and what is then added to it.
 const SHADES: [(&str, f32, f32); 3] = [("", 1.0, 0.0), ("dark ", 0.2, 0.0), ("pale ", 0.6, 0.3)];
+const BACKDROP: [f32; 3] = [0.07, 0.075, 0.085];
+/// The share of its colour that a part gives off, so that it can be named in the shade too.
+const GLOW: f32 = 0.3;
 /// How much farther from the middle each part is moved, when they are shown apart.
 const SPREAD: f64 = 0.7;
 /// How many of its own sizes the parted copy hangs above the whole one, where no camera looks.
@@ -47,11 +50,11 @@ pub fn chart(ship: &Ship) -> Scene {
         }
     }
     let [whole, apart] = [whole, apart].map(framed);
+    let [zenith_colour, horizon_colour, ground_colour] = [BACKDROP; 3];
     Scene {
         splits: vec![vec![whole.cameras[0], whole.cameras[3], apart.cameras[1], apart.cameras[2]]],
         objects: [whole.objects, apart.objects].concat(),
-        // Light from below too, so that an underside shows its colours.
-        daylight: Daylight { ground_colour: [0.5; 3], ..Daylight::default() },
+        daylight: Daylight { zenith_colour, horizon_colour, ground_colour, ..Daylight::default() },
         ..Scene::default()
     }
 }
@@ -69,8 +72,8 @@ fn shade(part: usize) -> (&'static str, f32, f32) {
 fn paint(part: usize) -> Material {
     let (_, gain, lift) = shade(part);
     let [red, green, blue] = HUES[part % HUES.len()].1.map(|it| it * gain + lift * (1.0 - it));
-    let base_colour = [red, green, blue, 1.0];
-    Material { base_colour, metal: 0.0, double_sided: true, ..Material::default() }
+    let (base_colour, emission) = ([red, green, blue, 1.0], [red, green, blue].map(|it| it * GLOW));
+    Material { base_colour, emission, metal: 0.0, double_sided: true, ..Material::default() }
 }
 
 /// `mesh` without the colours of its vertices, which would tint its part's.

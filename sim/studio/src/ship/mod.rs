@@ -29,7 +29,7 @@ use crate::document::{self, Kind};
 /// How the name of a ship file ends, as the studio writes it.
 pub const ENDING: &str = ".ship.toml";
 
-const KIND: Kind = Kind { name: "ship file", version: 1, needs_end: true };
+const KIND: Kind = Kind::new("ship file", 1);
 
 /// Whether `path` is named as a ship file is, or is TOML with a table that only a ship file has.
 pub fn is_ship(path: &Path) -> bool {
