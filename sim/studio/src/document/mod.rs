@@ -23,18 +23,14 @@ pub use self::wording::{nearest, printable, unknown};
 /// A kind of TOML file.
 #[derive(Clone, Copy, Debug)]
 pub struct Kind {
-    /// What messages call it, such as `ship file`.
-    pub name: &'static str,
-    /// The newest version that this release reads.
-    pub version: u32,
-    /// Always true.
-    pub needs_end: bool,
+    name: &'static str,
+    pub(crate) version: u32,
 }
 
 impl Kind {
     /// The kind that messages call `name`, of which this release reads up to `version`.
     pub const fn new(name: &'static str, version: u32) -> Self {
-        Self { name, version, needs_end: true }
+        Self { name, version }
     }
 }
 
