@@ -11,7 +11,8 @@ use super::surface::{Surface, area};
 
 /// Changes `parts`, which has the part of each triangle of `surface`.
 pub fn clean(parts: &mut [u32], surface: &Surface, neighbours: &Neighbours, labeller: &Labeller) {
-    let mut cleaner = Cleaner { parts, surface, neighbours, labeller };
+    let mut cleaner =
+        Cleaner { parts, surface, neighbours, labeller, split_areas: labeller.part_areas() };
     cleaner.smooth();
     for _ in 0..MOST_PASSES {
         if !cleaner.absorb_islands() {
@@ -36,6 +37,7 @@ struct Cleaner<'a> {
     surface: &'a Surface,
     neighbours: &'a Neighbours,
     labeller: &'a Labeller<'a>,
+    split_areas: BTreeMap<u32, f64>,
 }
 
 /// Triangles of one part that are joined by their edges.
@@ -65,7 +67,6 @@ impl Cleaner<'_> {
     }
 
     /// Gives each island to the part round it, smallest first, and says whether there was any.
-    /// A part's largest patch is never one.
     fn absorb_islands(&mut self) -> bool {
         let mut patches = self.patches();
         patches.sort_by(|a, b| a.area.total_cmp(&b.area));
@@ -75,7 +76,10 @@ impl Cleaner<'_> {
         let mut any = false;
         for (number, patch) in patches.iter().enumerate() {
             let mainland = largest[&patch.part];
-            if number == mainland || patch.triangles.iter().any(|&it| has_grown[it]) {
+            // A part that lies under the skin may only show through it by noise.
+            let is_trace = patch.area < SPECK_OF_PART * self.split_areas[&patch.part];
+            if (number == mainland && !is_trace) || patch.triangles.iter().any(|&it| has_grown[it])
+            {
                 continue;
             }
             let links = patch.triangles.iter().flat_map(|&it| self.neighbours.of(it));

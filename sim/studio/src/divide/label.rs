@@ -1,10 +1,12 @@
 //! Gives each painted triangle the part of the nearest point on the split model.
 
+use std::collections::BTreeMap;
+
 use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
 
 use super::fit::{Fit, Probe};
-use super::surface::{Surface, point_in};
+use super::surface::{Surface, area, point_in};
 
 /// Asks the split model about painted triangles.
 pub struct Labeller<'a> {
@@ -68,6 +70,15 @@ impl<'a> Labeller<'a> {
             if self.parts[it] == part { self.penalty(it, normal) } else { f32::INFINITY }
         };
         self.split.cheapest(point, reach * reach, penalty).is_some()
+    }
+
+    /// The area of each part of the split model, in its own radii.
+    pub fn part_areas(&self) -> BTreeMap<u32, f64> {
+        let mut areas = BTreeMap::new();
+        for (&part, triangle) in self.parts.iter().zip(&self.split.triangles) {
+            *areas.entry(part).or_default() += area(triangle);
+        }
+        areas
     }
 
     /// The part that most of a triangle lies on. The centroid's wins a tie.

@@ -40,7 +40,7 @@ const QUARTER_FINAL: Round = Round { width: 0.3, steps: 5, tolerance: 0.1, most_
 const SEMI_FINAL: Round =
     Round { width: 0.15, steps: 6, tolerance: 0.03, most_kept: 4, lead: 0.08 };
 
-/// The best of the finalists and of their challengers, on enough samples that a small feature counts.
+/// The best of the finalists and their challengers, on enough samples that a small feature counts.
 fn decide(whole: [&Surface; 2], mut poses: Vec<Pose>) -> Fit {
     let [polishing, judging] =
         [POLISHING_SAMPLES, JUDGING_SAMPLES].map(|it| Trial::new(whole, it, whole));

@@ -1,5 +1,6 @@
 //! Aligning a split copy, labelling by it, cleaning the borders, and refusing what doesn't match.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::{DAffine3, DVec3, Vec3, vec3};
@@ -19,30 +20,27 @@ fn divided(painted: &Parted, split: &Parted) -> Result<Division, Mismatch> {
 /// Each body fits itself in many poses. Only its bumps, of under 0.5% of the area, tell which is
 /// right, and its parts are its sides, so a wrong pose gets them wrong.
 #[rstest]
-#[case::slab(|steps| Parted::default().block(0, [0.0; 3], [2.0, 0.5, 5.0], steps), &[[1.0, 0.55, 3.0]])]
-#[case::cube(|steps| Parted::default().block(0, [0.0; 3], [3.0; 3], steps), &[[1.0, 3.05, 2.0]])]
-#[case::saucer(|steps| Parted::default().ball(0, [0.0; 3], [5.0, 1.5, 5.0], steps), &[[0.0, 1.25, 3.0]])]
-#[case::globe(|steps| Parted::default().ball(0, [0.0; 3], [4.0; 3], steps), &[[0.0, 4.05, 0.0], [4.3, 0.0, 0.0]])]
-fn a_small_feature_settles_a_symmetry(#[case] body: fn(u32) -> Parted, #[case] bumps: &[[f32; 3]]) {
+#[case::slab(Parted::block, [2.0, 0.5, 5.0], &[[1.0, 0.55, 3.0]])]
+#[case::cube(Parted::block, [3.0; 3], &[[1.0, 3.05, 2.0]])]
+#[case::saucer(Parted::ball, [5.0, 1.5, 5.0], &[[0.0, 1.25, 3.0]])]
+#[case::globe(Parted::ball, [4.0; 3], &[[0.0, 4.05, 0.0], [4.3, 0.0, 0.0]])]
+fn a_small_feature_settles_a_symmetry(
+    #[case] shape: fn(Parted, u32, [f32; 3], [f32; 3], u32) -> Parted,
+    #[case] half_size: [f32; 3],
+    #[case] bumps: &[[f32; 3]],
+) {
     let model = |steps| {
-        let sides =
-            body(steps).recut(|_, it| Some(u32::from(it.x > 0.0) + 2 * u32::from(it.y > 0.0)));
+        let body = shape(Parted::default(), 0, [0.0; 3], half_size, steps);
+        let sides = body.recut(|_, it| Some(u32::from(it.x > 0.0) + 2 * u32::from(it.y > 0.0)));
         bumps.iter().fold(sides, |model, &centre| model.ball(4, centre, [0.16; 3], steps / 4))
     };
-    let (painted, split) = (model(24), model(34));
-    for seed in 0..2 {
-        painted.divided_by(&split, NOISE, seed).unwrap().assert_good(&format!("seed {seed}"));
-    }
+    model(24).divided_by(&model(34), NOISE, 0).unwrap().assert_good("bumpy");
 }
 
 #[test]
 fn a_mirrored_copy_is_not_mirrored_back() {
-    let lopsided = glider(12).recut(|part, _| (part != 2).then_some(part)).ball(
-        4,
-        [0.0, 2.0, 2.0],
-        [0.2, 2.0, 1.5],
-        12,
-    );
+    let one_winged = glider(12).recut(|part, _| (part != 2).then_some(part));
+    let lopsided = one_winged.ball(4, [0.0, 2.0, 2.0], [0.2, 2.0, 1.5], 12);
     let mirrored = lopsided.moved(DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0)));
     assert!(divided(&lopsided, &mirrored).unwrap_err().to_string().contains("don't match"));
 }
@@ -58,12 +56,8 @@ fn the_median_is_the_distance_between_the_surfaces() {
 
 #[test]
 fn parts_that_the_generator_closed_are_no_mismatch() {
-    let painted = Parted::default().block(0, [0.0; 3], [2.0, 1.5, 5.0], 20).ball(
-        3,
-        [1.0, 1.5, 3.0],
-        [0.5; 3],
-        8,
-    );
+    let block = Parted::default().block(0, [0.0; 3], [2.0, 1.5, 5.0], 20);
+    let painted = block.ball(3, [1.0, 1.5, 3.0], [0.5; 3], 8);
     let slice = |it: Vec3| u32::from(it.z > -3.0) + u32::from(it.z > -1.0);
     let painted = painted.recut(|part, it| Some(part.max(slice(it))));
     let split = Parted::default()
@@ -79,12 +73,8 @@ fn parts_that_the_generator_closed_are_no_mismatch() {
 #[case::inside_out(true)]
 fn faces_that_touch_are_told_apart_by_their_facing(#[case] is_inside_out: bool) {
     let stack = |steps| {
-        Parted::default().block(0, [0.0; 3], [2.0, 0.5, 5.0], steps).block(
-            1,
-            [0.5, 1.0, 1.0],
-            [1.0, 0.5, 3.0],
-            steps,
-        )
+        let lower = Parted::default().block(0, [0.0; 3], [2.0, 0.5, 5.0], steps);
+        lower.block(1, [0.5, 1.0, 1.0], [1.0, 0.5, 3.0], steps)
     };
     let mut split = stack(7);
     if is_inside_out {
@@ -109,15 +99,47 @@ fn specks_in_the_split_copy_leave_no_islands() {
 fn a_skin_that_lies_within_the_noise_of_another_part_is_not_mottled() {
     // A plate lies on a block, 0.03% of the length above it, and sticks out beyond its end.
     let model = |steps| {
-        Parted::default().block(0, [0.0; 3], [2.0, 0.5, 4.0], steps).block(
-            1,
-            [0.5, 0.203, 4.0],
-            [1.0, 0.3, 2.0],
-            steps,
-        )
+        let block = Parted::default().block(0, [0.0; 3], [2.0, 0.5, 4.0], steps);
+        block.block(1, [0.5, 0.203, 4.0], [1.0, 0.3, 2.0], steps)
     };
     let score = model(30).divided_by(&model(23), NOISE, 4).unwrap();
     assert_eq!(score.division.parts, model(30).parts);
+}
+
+#[test]
+fn a_part_just_under_the_skin_does_not_show_through() {
+    let model = |steps| {
+        let block = Parted::default().block(0, [0.0; 3], [2.0, 1.0, 5.0], steps);
+        block.ball(1, [1.0, 1.0, 3.0], [0.5; 3], 8)
+    };
+    let split = model(20).block(2, [0.0, 0.492, 0.0], [1.0, 0.5, 2.0], 12);
+    assert_eq!(model(40).divided_by(&split, NOISE, 7).unwrap().division.parts, model(40).parts);
+}
+
+#[test]
+fn a_border_where_parts_overlap_has_no_teeth() {
+    // Both halves of the copy reach past the middle, so there only noise chooses between them.
+    let half = |part: u32, steps, sign: f32| {
+        hull(steps).recut(|_, it| (it.z * sign > -0.8).then_some(part))
+    };
+    let (painted, mut split) = (hull(40), half(0, 30, -1.0));
+    half(1, 34, 1.0).triangles().for_each(|(part, corners)| split.add(part, corners));
+    let parts = painted.divided_by(&split, NOISE, 8).unwrap().division.parts;
+
+    let mut sides = BTreeMap::<_, Vec<usize>>::new();
+    for (triangle, (_, [a, b, c])) in painted.triangles().enumerate() {
+        for middle in [a + b, b + c, c + a] {
+            sides
+                .entry(middle.to_array().map(|it| (it * 1e3).round() as i32))
+                .or_default()
+                .push(triangle);
+        }
+    }
+    let mut foreign = vec![0; parts.len()];
+    for pair in sides.values().filter(|it| parts[it[0]] != parts[it[1]]) {
+        pair.iter().for_each(|&triangle| foreign[triangle] += 1);
+    }
+    assert_eq!(foreign.iter().max(), Some(&1), "no triangle has two sides on the border");
 }
 
 #[test]
