@@ -4,7 +4,9 @@ mod animation;
 mod bake;
 mod goldens;
 mod played;
+mod replay;
 mod scenes;
+mod ship;
 mod usage;
 
 use std::path::{Path, PathBuf};
