@@ -11,6 +11,7 @@ use twinpass_studio::document::{Document, Exactly, Spanned};
 use twinpass_world::{Chance, Element, Invalid, Scenario};
 
 use crate::catalogue::Catalogue;
+use crate::forms::table;
 use crate::limits::Tallies;
 use crate::values::{Gravity, Whole};
 use crate::{Budgets, Result, Script};
@@ -34,8 +35,11 @@ pub struct File {
     size: Option<Exactly<Whole<1, 8192>, 2>>,
     golden: bool,
     gravity_m_s2: Option<Gravity>,
+    #[serde(deserialize_with = "table")]
     sun: lighting::Sun,
+    #[serde(deserialize_with = "table")]
     sky: lighting::Sky,
+    #[serde(deserialize_with = "table")]
     shadows: lighting::Cascades,
     lights: Listed<lighting::Lamp>,
     materials: Named<materials::Paint>,
@@ -44,11 +48,15 @@ pub struct File {
     instances: Listed<instances::Instance>,
     crowds: Listed<crowds::Crowd>,
     ships: Listed<ships::Flight>,
+    #[serde(deserialize_with = "table")]
     arena: ships::Airspace,
     inputs: Listed<inputs::Cue>,
     cameras: Listed<cameras::Camera>,
+    #[serde(deserialize_with = "table")]
     capture: cameras::Filming,
+    #[serde(deserialize_with = "table")]
     checks: checks::Choice,
+    #[serde(deserialize_with = "table")]
     budgets: Budgets,
 }
 

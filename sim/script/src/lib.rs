@@ -9,6 +9,7 @@ mod catalogue;
 mod checks;
 mod crowds;
 mod draft;
+mod forms;
 mod inputs;
 mod instances;
 mod lighting;
@@ -30,7 +31,7 @@ pub use twinpass_studio::document::DocumentError as Error;
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
-const SCENE_FILE: Kind = Kind { name: "scene file", version: 1, needs_end: true };
+const SCENE_FILE: Kind = Kind::new("scene file", 1);
 
 /// A scene file, read.
 #[derive(Clone, Debug)]

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 use twinpass_frame::{Burns, Material, Motif, Pattern};
-use twinpass_studio::document::unknown;
 
+use crate::forms::choice;
 use crate::values::{Colour, Length, Radiance, Share};
 
 #[derive(Deserialize)]
@@ -76,7 +76,6 @@ impl TryFrom<String> for MotifName {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let motif = Motif::ALL.into_iter().find(|motif| motif.name() == name);
-        motif.map(Self).ok_or_else(|| unknown("motif", &name, &Motif::ALL.map(Motif::name)))
+        choice("motif", &name, &Motif::ALL.map(|motif| (motif.name(), motif))).map(Self)
     }
 }

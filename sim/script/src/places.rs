@@ -10,8 +10,9 @@ use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use twinpass_studio::document::Exactly;
 use twinpass_world::Chance;
 
+use crate::forms::OneOrList;
 use crate::limits::COPIES;
-use crate::values::{Coordinate, Each, Extent, Factor, OneOrList, Point, Whole};
+use crate::values::{Coordinate, Each, Extent, Factor, Point, Whole};
 
 /// A scatter's clearing may reach this far towards its corners. A hundredth of any rectangle lies
 /// beyond that, so drawing again soon finds a place.

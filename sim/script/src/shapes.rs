@@ -9,6 +9,7 @@ use twinpass_studio::document::{Document, Spanned};
 use twinpass_world::limits::CORNERS;
 
 use crate::Result;
+use crate::forms::choice;
 use crate::values::{Each, Length, Point};
 
 #[derive(Deserialize)]
@@ -25,7 +26,7 @@ pub struct Shape {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 enum Kind {
     Box,
     Wedge,
@@ -33,6 +34,22 @@ enum Kind {
     Cylinder,
     Cone,
     Hull,
+}
+
+impl TryFrom<String> for Kind {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let kinds = [
+            ("box", Self::Box),
+            ("wedge", Self::Wedge),
+            ("sphere", Self::Sphere),
+            ("cylinder", Self::Cylinder),
+            ("cone", Self::Cone),
+            ("hull", Self::Hull),
+        ];
+        choice("kind of shape", &name, &kinds)
+    }
 }
 
 impl Kind {

@@ -9,11 +9,12 @@ use glam::{DQuat, DVec3, EulerRot, Vec3Swizzles};
 use serde::Deserialize;
 use twinpass_scene::Bounds;
 use twinpass_scene::ship::Ship;
-use twinpass_studio::document::{Document, Spanned, printable, unknown};
+use twinpass_studio::document::{Document, Spanned, printable};
 use twinpass_world::{Arena, Element, Pilot, Spawn};
 
 use crate::Result;
 use crate::draft::Draft;
+use crate::forms::choice;
 use crate::limits::LAST_TICK;
 use crate::places::Places;
 use crate::values::{Length, Point, Rotation, Speed, Whole};
@@ -43,7 +44,7 @@ pub struct Flight {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 enum PilotName {
     Player,
     Hunter,
@@ -109,7 +110,7 @@ pub fn named(name: &Spanned<String>, draft: &Draft) -> Result<usize> {
 }
 
 impl Flight {
-    /// Its own name, with `number` if it is one of several; or else its type's, numbered if need be.
+    /// Its own name, with `number` if it is one of several; or else its type's, made unique.
     fn name(&self, ship: &Ship, number: Option<usize>, draft: &Draft) -> Result<String> {
         let is_free = |name: &String| draft.scenario.ships.iter().all(|it| it.name != *name);
         let Some(given) = &self.name else {
@@ -164,6 +165,15 @@ impl Flight {
     }
 }
 
+impl TryFrom<String> for PilotName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let pilots = [("player", Self::Player), ("hunter", Self::Hunter), ("patrol", Self::Patrol)];
+        choice("pilot", &name, &pilots)
+    }
+}
+
 impl Airspace {
     /// What it doesn't give is the usual arena, centred on `ships` and widened to hold them.
     fn round(&self, ships: &[Spawn]) -> Arena {
@@ -188,13 +198,11 @@ struct Hangar(BTreeMap<PathBuf, Arc<Ship>>);
 impl Hangar {
     fn fetch(&mut self, kind: &Spanned<String>, draft: &mut Draft) -> Result<Arc<Ship>> {
         let (document, text) = (draft.document, kind.get_ref());
-        if let Some((name, make)) = BUILT_IN.iter().find(|it| it.0.eq_ignore_ascii_case(text)) {
-            return Ok(self.0.entry(name.into()).or_insert_with(make).clone());
-        }
         if Path::new(text).extension().is_none() {
-            let unknown = unknown("type of ship", text, &BUILT_IN.map(|it| it.0));
-            let problem = format!("{unknown}; a ship file's name ends in `.toml`");
-            return Err(document.error_at(kind.span(), problem));
+            let make = choice("type of ship", text, &BUILT_IN).map_err(|problem| {
+                document.error_at(kind.span(), problem + "; a ship file's name ends in `.toml`")
+            })?;
+            return Ok(self.0.entry(text.to_lowercase().into()).or_insert_with(make).clone());
         }
         let path = document.beside(text);
         if !self.0.contains_key(&path) {

@@ -4,11 +4,10 @@
 use std::fmt;
 
 use glam::{DQuat, DVec3, EulerRot};
-use serde::Deserialize;
-use serde::de::value::SeqAccessDeserializer;
-use serde::de::{self, Deserializer, IntoDeserializer, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use twinpass_studio::document::{Exactly, printable};
 
+use crate::forms::OneOrList;
 use crate::limits::{LAST_TICK, REACH_M};
 
 /// Defines a number that must lie in a range.
@@ -132,45 +131,6 @@ impl<'de, T: Deserialize<'de> + Copy, const N: usize> Deserialize<'de> for Each<
             OneOrList::One(value) => Self([value; N]),
             OneOrList::List(Exactly(values)) => Self(values),
         })
-    }
-}
-
-/// A number or text, read as `A`; or a list, read as `B`. An untagged enum would do the same, but
-/// it hides why a value was refused.
-pub enum OneOrList<A, B> {
-    One(A),
-    List(B),
-}
-
-impl<'de, A: Deserialize<'de>, B: Deserialize<'de>> Deserialize<'de> for OneOrList<A, B> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Either(std::marker::PhantomData))
-    }
-}
-
-struct Either<A, B>(std::marker::PhantomData<(A, B)>);
-
-impl<'de, A: Deserialize<'de>, B: Deserialize<'de>> Visitor<'de> for Either<A, B> {
-    type Value = OneOrList<A, B>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("one value, or a list of numbers")
-    }
-
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Self::Value, E> {
-        A::deserialize(value.into_deserializer()).map(OneOrList::One)
-    }
-
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self::Value, E> {
-        A::deserialize(value.into_deserializer()).map(OneOrList::One)
-    }
-
-    fn visit_str<E: de::Error>(self, value: &str) -> Result<Self::Value, E> {
-        A::deserialize(value.into_deserializer()).map(OneOrList::One)
-    }
-
-    fn visit_seq<S: SeqAccess<'de>>(self, list: S) -> Result<Self::Value, S::Error> {
-        B::deserialize(SeqAccessDeserializer::new(list)).map(OneOrList::List)
     }
 }
 

@@ -26,6 +26,7 @@ use crate::support::{Folder, VERSION_1};
 #[case("\"wing\"", "\"wnig\"", "the nearest valid one is `wing`")]
 #[case("\"holes\"", "\"hole\"", "the nearest valid one is `holes`")]
 #[case("\"dart.ship.toml\"", "\"snipper\"", "the nearest valid one is `sniper`")]
+#[case("{ ticks = [0, 30] }", "[[0, 30]]", "expected one table")]
 #[case("version = 1", "version = 2", "upgrade Twinpass")]
 #[case("\"lift.gltf\"", "\"gone.gltf\"", "gone.gltf: the file is missing")]
 #[case("\"dart.ship.toml\"", "\"scene.toml\"", "scene.toml: ")]

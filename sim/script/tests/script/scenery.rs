@@ -57,7 +57,7 @@ fn every_key_of_version_1_is_read() {
 #[case("kind = 'box'", [0.5; 3])]
 #[case("kind = 'box', size_m = 3", [1.5; 3])]
 #[case("kind = 'wedge', size_m = [2, 4, 6.5]", [1.0, 2.0, 3.25])]
-#[case("kind = 'sphere', radius_m = 2", [2.0; 3])]
+#[case("kind = 'Sphere', radius_m = 2", [2.0; 3])]
 #[case("kind = 'cylinder', radius_m = 2, height_m = 1", [2.0, 0.5, 2.0])]
 #[case("kind = 'cone', height_m = 8", [0.5, 4.0, 0.5])]
 #[case("kind = 'hull', points = [[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]", [1.0; 3])]
