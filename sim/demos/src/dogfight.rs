@@ -18,8 +18,8 @@ use crate::ships::{gunship, range, snipers};
 /// The numbers of the two ships of the opening.
 const QUARRY: u16 = 0;
 const CHASER: u16 = 1;
-/// Before anything is lost, as the wing goes, as the engine goes, and after.
-const CAPTURED_TICKS: [u64; 4] = [20, 30, 54, 74];
+/// Ticks and cameras: before anything is lost, as the wing goes, as the engine goes, and after.
+const CAPTURES: [(u64, usize); 4] = [(17, 1), (28, 0), (51, 0), (100, 0)];
 /// Where the chaser flies, in its quarry's space.
 const ON_ITS_TAIL: DVec3 = dvec3(3.3, 0.4, -42.0);
 const RESPAWN_TICKS: u32 = 180;
@@ -54,8 +54,8 @@ pub fn scenario() -> Scenario {
     ];
     ships.extend(SNIPERS.map(|entry| hunter(entry, &blue, 0)));
     ships.extend(GUNSHIPS.map(|entry| hunter(entry, &gunship, 1)));
-    let captures = CAPTURED_TICKS.map(|tick| Capture { tick, camera: 0 }).into();
-    Scenario { seed: 1, ships, orders: orders(), cameras: vec![camera()], captures, ..range }
+    let captures = CAPTURES.map(|(tick, camera)| Capture { tick, camera }).into();
+    Scenario { seed: 1, ships, orders: orders(), cameras: cameras(), captures, ..range }
 }
 
 /// It enters at full speed, and only once.
@@ -94,19 +94,21 @@ fn orders() -> Vec<Order> {
     steers.map(order).into()
 }
 
-/// It swings round the quarry's left side, from its tail to its nose, and looks back.
-fn camera() -> CameraPath {
+/// One swings round the quarry's left side, and looks back. The other rides behind the chaser.
+fn cameras() -> Vec<CameraPath> {
     let key = |tick, position, target, field_of_view_deg| CameraKey {
         tick,
         position,
         target,
         field_of_view_deg,
     };
-    let keys = vec![
-        key(20, dvec3(20.0, 7.0, -68.0), dvec3(-2.0, -2.0, -24.0), 36.0),
-        key(30, dvec3(19.0, 6.0, -14.0), dvec3(0.0, -0.5, -1.0), 42.0),
-        key(54, dvec3(19.0, 5.0, 15.0), dvec3(1.0, -1.0, -5.0), 42.0),
-        key(74, dvec3(15.0, 4.0, 19.0), dvec3(1.0, -1.5, -6.0), 42.0),
+    let swing = vec![
+        key(0, dvec3(15.0, 5.0, -22.0), dvec3(0.0, -0.5, -1.0), 42.0),
+        key(28, dvec3(19.0, 6.0, -14.0), dvec3(0.0, -0.5, -1.0), 42.0),
+        key(51, dvec3(24.0, 9.0, -5.0), dvec3(1.0, -3.0, -2.0), 42.0),
+        key(100, dvec3(21.0, 5.5, 18.0), dvec3(1.0, -3.5, -8.0), 43.0),
     ];
-    CameraPath { keys, follows: Some(QUARRY.into()) }
+    let ride = vec![key(0, dvec3(15.0, 7.0, -25.0), dvec3(-5.0, -2.5, 14.0), 36.0)];
+    let path = |(keys, ship): (_, u16)| CameraPath { keys, follows: Some(ship.into()) };
+    [(swing, QUARRY), (ride, CHASER)].map(path).into()
 }

@@ -1,6 +1,6 @@
 //! The desert base as a place to fight over: ringed by spires of rock, and solid.
 
-use glam::{DAffine3, DVec3, Vec2, Vec3, dvec3, vec3};
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3Swizzles, dvec3, vec3};
 use twinpass_frame::Mesh;
 use twinpass_scene::{Bounds, Object, Scene, Shadows};
 use twinpass_studio::ship::hull;
@@ -12,7 +12,7 @@ use crate::kit::atlas::{Atlas, Spot};
 use crate::kit::finish::{self, Finish, Texel};
 use crate::kit::loft::{Loft, SMOOTH};
 use crate::kit::mesh::{joined, triangles};
-use crate::kit::noise::{fractal, hash};
+use crate::kit::noise::{fractal, hash, ramp};
 use crate::kit::shade::Sky;
 use crate::kit::{self, circle};
 
@@ -29,7 +29,8 @@ const SPIRES: [[f32; 4]; 8] = [
 ];
 
 /// From the summit down: a share of the height, and the radius as a share of the cliff's.
-const PROFILE: [[f32; 2]; 11] = [
+/// It is closed underneath, since a loft finds its outside by the volume that it encloses.
+const PROFILE: [[f32; 2]; 12] = [
     [1.0, 0.0],
     [0.99, 0.6],
     [0.9, 0.72],
@@ -41,6 +42,7 @@ const PROFILE: [[f32; 2]; 11] = [
     [0.17, 1.68],
     [0.06, 2.4],
     [-0.01, 3.4],
+    [-0.01, 0.0],
 ];
 const CLIFF_FOOT: f32 = 0.34;
 const SIDES: i32 = 40;
@@ -58,7 +60,7 @@ pub fn range() -> Scenario {
     let stage = Scene {
         objects: buildings.into_iter().chain([spires, buttes, ground]).collect(),
         daylight: DAYLIGHT,
-        shadows: Some(Shadows { reach_m: 420.0, growth: 3.4, ..Shadows::default() }),
+        shadows: Some(Shadows { reach_m: 800.0, growth: 4.5, side: 768, ..Shadows::default() }),
         ..Scene::default()
     };
     Scenario {
@@ -88,7 +90,9 @@ fn spires() -> (Object, Vec<Vec<DVec3>>) {
     let texels = atlas.paint(&sky, blank, |spot| {
         // The buttes' rock, at a third of their scale.
         let rock = buttes::rock(&Spot { position: spot.position * 3.0, ..*spot });
-        hazed(Finish { height_m: rock.height_m / 3.0, ..rock }, spot.position).into()
+        let rock = Finish { height_m: rock.height_m / 3.0, ..rock };
+        let drifted = rock.under(sand(spot.position.xz()), ramp(30.0, 6.0, spot.position.y));
+        hazed(drifted, spot.position).into()
     });
     let material = finish::material(atlas.size, atlas.texel_m, &texels);
     (kit::object(mesh, material, DAffine3::IDENTITY), shapes)

@@ -11,6 +11,7 @@ use super::airframe::{self, NOZZLE_MOUTH, NOZZLE_RADIUS_M, Section};
 use super::assembly::{Assembly, Side};
 use super::fighter::{atlas, materials, outline};
 use super::livery::LIVERIES;
+use crate::kit::mesh::reflected;
 
 const ASSEMBLY: Assembly = Assembly(&[
     (Section::Fuselage, None, 6500.0, 160.0),
@@ -43,7 +44,11 @@ pub fn sniper() -> Arc<Ship> {
 /// gives a split copy. They are cut at another spacing, then thinned where the skin is flat.
 pub fn sniper_remeshed() -> Vec<(String, Mesh)> {
     let pieces = airframe::pieces();
-    ASSEMBLY.meshes(&pieces, |piece| simplify(&pieces[piece].loft.sheet(0.13).mesh(), 0.5).mesh)
+    ASSEMBLY.meshes(&pieces, |piece| {
+        // Cut in a mirror, each quad is halved along its other diagonal.
+        let mirrored = pieces[piece].loft.clone().warped(|point| Side::Right.of(point));
+        simplify(&reflected(mirrored.sheet(0.13).mesh()), 0.5).mesh
+    })
 }
 
 /// A Sniper in each of the squadron's `liveries`. They share their meshes.

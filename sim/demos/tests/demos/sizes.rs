@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use twinpass_demos::{ships_near, ships_spread};
+use twinpass_demos::ships_near;
 use twinpass_frame::{Draw, Frame, Mesh};
 use twinpass_scene::{Bounds, Object, Scene};
 
@@ -14,7 +14,12 @@ const SIZE: [u32; 2] = [1920, 1080];
 
 static CITY: LazyLock<&Scene> = LazyLock::new(|| &SCENES["city"]);
 static NEAR: LazyLock<Scene> = LazyLock::new(ships_near);
-static SPREAD: LazyLock<Scene> = LazyLock::new(ships_spread);
+/// `ships_spread` is what the sortie starts from.
+static SPREAD: LazyLock<Scene> = LazyLock::new(|| {
+    let mut scene = SCENES["sortie"].clone();
+    scene.objects.truncate(6 * MESHES_PER_FIGHTER);
+    scene
+});
 
 fn first_view(scene: &Scene) -> Frame {
     scene.frame(&scene.cameras[0], SIZE)

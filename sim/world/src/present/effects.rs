@@ -14,7 +14,7 @@ const EXHAUST_RADII: [f64; 2] = [5.0, 16.0];
 const TRACER_RADIUS_M: f64 = 0.2;
 const TRACER_GLOW: Vec3 = Vec3::new(16.0, 6.0, 1.2);
 /// The radius of the flash at a muzzle, and where a round strikes.
-const FLASH_RADII_M: [f64; 2] = [0.7, 1.1];
+const FLASH_RADII_M: [f64; 2] = [0.55, 0.8];
 
 /// Adds effects to a scene.
 pub(super) struct Effects<'a> {

@@ -2,13 +2,14 @@
 //! file needn't say.
 
 use glam::{DVec3, Vec3};
+use rapier3d::parry::query::gjk::VoronoiSimplex;
+use rapier3d::parry::query::point::local_point_projection_on_support_map;
+use rapier3d::parry::shape::SupportMap;
 use twinpass_scene::Bounds;
 use twinpass_scene::ship::{Part, Ship};
 
 /// The least and the most that a wound reaches, as shares of the smaller part's diagonal.
 const REACH: [f64; 2] = [0.15, 0.26];
-/// Enough to come within a few hundredths of a hull's size.
-const STEPS: usize = 16;
 
 /// One side of a broken joint.
 #[derive(Clone, Copy, Debug)]
@@ -65,18 +66,17 @@ fn joint(child: &Part, parent: &Part) -> (DVec3, f64) {
     (centre, (overlap_m / 2.0).clamp(REACH[0] * size_m, REACH[1] * size_m))
 }
 
-/// About the point of the hull of `corners` that is nearest to `target` (Gilbert 1966).
+/// The point of the hull of `corners` that is nearest to `target`.
 fn nearest(corners: &[Vec3], target: DVec3) -> DVec3 {
-    let corners = corners.iter().map(|corner| corner.as_dvec3());
-    let mut point = corners.clone().sum::<DVec3>() / corners.len() as f64;
-    for _ in 0..STEPS {
-        let towards = target - point;
-        let farthest = corners.clone().max_by(|a, b| a.dot(towards).total_cmp(&b.dot(towards)));
-        let step = farthest.unwrap_or(point) - point;
-        if step.dot(towards) <= 0.0 {
-            break;
-        }
-        point += step * (step.dot(towards) / step.length_squared()).min(1.0);
+    let (hull, mut simplex) = (Corners(corners), VoronoiSimplex::new());
+    local_point_projection_on_support_map(&hull, &mut simplex, target.as_vec3(), true).point.into()
+}
+
+/// GJK needs no faces, so none are made.
+struct Corners<'a>(&'a [Vec3]);
+
+impl SupportMap for Corners<'_> {
+    fn local_support_point(&self, way: Vec3) -> Vec3 {
+        self.0.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or_default()
     }
-    point
 }

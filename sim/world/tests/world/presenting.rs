@@ -190,7 +190,7 @@ fn both_sides_of_a_joint_are_scorched_and_cool() {
         let centre = Vec4::from(first).truncate().as_dvec3();
         let centre = original(&world, part).world_from_model.transform_point3(centre);
         assert!(
-            centre.distance(dvec3(1.0, 0.0, 2.0)) < 0.15,
+            centre.distance(dvec3(1.0, 0.0, 2.0)) < 0.01,
             "part {part} is scorched at {centre}"
         );
         assert!((first[3] * SCALE - 1.0).abs() < 0.05, "the joint is 2 m long: {first:?}");
