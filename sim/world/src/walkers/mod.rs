@@ -2,6 +2,7 @@
 //!
 //! They watch the fight and take no part in it: nothing hits them, and they walk through obstacles.
 
+mod steering;
 mod swing;
 mod throng;
 mod walker;
@@ -64,7 +65,7 @@ impl Walkers {
             walker.decide(band, tick, chance, crashes.iter().map(|&it| it - band.centre));
             // Taken after any change of clip, so that the jump between two poses flings nothing.
             let before = *walker;
-            walker.walk(band, &throng.around(number));
+            walker.walk(band, tick, &throng.around(number));
             throng.moved(number, walker.place);
             if let Some((swing, prop)) = swing.as_mut().zip(band.prop.as_ref()) {
                 let moved = swing.pivot(walker, band, prop) - swing.pivot(&before, band, prop);

@@ -32,16 +32,17 @@ impl Swing {
         walker.position() + walker.rotation() * (prop.pivot + moved)
     }
 
-    /// Takes a step in which the pivot `moved`. The mass flies freely, and is then put back at its
-    /// length from the pivot, as in position-based dynamics.
+    /// Takes a step in which the pivot `moved`. The mass and its velocity are turned about the pivot
+    /// together: pulling it back to its length instead would be a damping that nobody asked for.
     pub fn step(&mut self, prop: &Prop, moved: DVec3, gravity_m_s2: DVec3) {
         let carried_m_s = moved / TICK_S;
         let kept = libm::exp(-prop.damping_per_s * TICK_S);
-        let swinging_m_s = (self.velocity_m_s - carried_m_s) * kept + gravity_m_s2 * TICK_S;
-        let flown = self.direction * prop.length_m + swinging_m_s * TICK_S;
-        let direction = flown.normalize_or(self.direction);
-        self.velocity_m_s = carried_m_s + (direction - self.direction) * prop.length_m / TICK_S;
-        self.direction = direction;
+        let free_m_s = (self.velocity_m_s - carried_m_s) * kept + gravity_m_s2 * TICK_S;
+        let across_m_s = free_m_s.reject_from_normalized(self.direction);
+        let turn =
+            DQuat::from_scaled_axis(self.direction.cross(across_m_s) * TICK_S / prop.length_m);
+        self.direction = (turn * self.direction).normalize();
+        self.velocity_m_s = carried_m_s + turn * across_m_s;
     }
 
     /// The least turn from hanging straight down.

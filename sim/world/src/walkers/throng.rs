@@ -57,13 +57,14 @@ impl Throng {
         }));
         let widest_m = grounds.iter().map(|it| it.radius_m).fold(0.0, f64::max);
         let count: usize = scenario.bands.iter().map(|band| band.count as usize).sum();
-        // With three or more, the cells round a walker are all different.
+        // With three or more, the cells round a walker are all different. With one cell to spare,
+        // a long line of walkers winds through every cell before it meets itself.
         let side = count.isqrt() + 3;
         Self {
             grounds,
             cell_m: 2.0 * widest_m * SIGHT,
             side: side as i64,
-            last: vec![None; side * side],
+            last: vec![None; side * side + 1],
             entries: Vec::with_capacity(count),
         }
     }
@@ -113,9 +114,8 @@ impl Throng {
 
     /// The cell that is `steps` from that of `place`.
     fn cell(&self, place: DVec2, steps: [i64; 2]) -> usize {
-        let whole = (place / self.cell_m).floor();
-        let [column, row] =
-            [0, 1].map(|axis| (whole[axis] as i64 % self.side + steps[axis]).rem_euclid(self.side));
-        (row * self.side + column) as usize
+        let (whole, cells) = ((place / self.cell_m).floor(), self.last.len() as i64);
+        let [column, row] = [0, 1].map(|axis| whole[axis] as i64 % cells + steps[axis]);
+        (row * self.side + column).rem_euclid(cells) as usize
     }
 }

@@ -10,8 +10,9 @@ use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 use twinpass_scene::crowd::Member;
 
-use super::somewhere;
-use super::throng::{Neighbour, SIGHT};
+use super::steering::best_way;
+use super::throng::Neighbour;
+use super::{radius_m, somewhere};
 use crate::{Band, Chance, Gait, TICK_S};
 
 /// A crash within this distance starts a walker running.
@@ -22,8 +23,13 @@ const STROLL_S: Range<f64> = 8.0..20.0;
 const FLIGHT_S: Range<f64> = 3.0..6.0;
 /// How fast each plays its clips, and so moves, so that no two keep in step.
 const PACES: Range<f64> = 0.88..1.12;
-const STROLLING_TURN_RAD_S: f64 = 3.5;
-const FLEEING_TURN_RAD_S: f64 = 7.0;
+/// It sets off at this share of its pace, and slows to it before it stops.
+const LEAST_EFFORT: f64 = 0.4;
+/// How long it would take to reach its pace from nothing.
+const EASE_S: f64 = 0.6;
+const TURN_RAD_S: f64 = 3.5;
+/// In flight, or at under half its pace.
+const SHARP_TURN_RAD_S: f64 = 7.0;
 /// It gives an errand up once it has been stopped for this long.
 const PATIENCE_TICKS: u8 = 45;
 
@@ -57,6 +63,8 @@ pub(super) struct Stride {
     /// The share of its clip that it has played.
     phase: f64,
     pace: f64,
+    /// The share of its pace that it goes at.
+    effort: f64,
     /// Whether its last step passed the start or the middle of the clip, where it may stop.
     may_stop: bool,
     stopped_ticks: u8,
@@ -71,7 +79,7 @@ impl Walker {
             Errand::new(Doing::Strolling, somewhere(band, chance), 0, chance.within(STROLL_S))
         };
         let (phase, pace) = (chance.unit(), chance.within(PACES));
-        let stride = Stride { phase, pace, may_stop: false, stopped_ticks: 0 };
+        let stride = Stride { phase, pace, effort: 1.0, may_stop: false, stopped_ticks: 0 };
         Self { place, heading_rad: chance.within(-PI..PI), errand, stride }
     }
 
@@ -98,25 +106,30 @@ impl Walker {
         if self.errand.doing == Doing::Resting || doing == Doing::Resting {
             self.stride.phase = 0.0;
         }
-        (self.stride.may_stop, self.stride.stopped_ticks) = (false, 0);
+        let speed_m_s = self.speed_m_s(band);
         self.errand = Errand::new(doing, goal, tick, chance.within(lasting_s));
+        let share = |gait: Gait| speed_m_s / (gait.speed_m_s * self.stride.pace);
+        let effort = self.gait(band).map_or(1.0, share).clamp(LEAST_EFFORT, 1.0);
+        self.stride = Stride { effort, may_stop: false, stopped_ticks: 0, ..self.stride };
     }
 
     /// Turns, and takes a tick's step unless that would crowd a neighbour or leave the rectangle.
-    pub fn walk(&mut self, band: &Band, neighbours: &[Neighbour]) {
-        if let Some(gait) = self.gait(band) {
-            self.turn_towards(self.way(neighbours));
-            let step = self.forward() * (gait.speed_m_s * self.stride.pace * TICK_S);
+    pub fn walk(&mut self, band: &Band, tick: u64, neighbours: &[Neighbour]) {
+        if self.errand.doing != Doing::Resting {
+            self.ease(band, tick);
+            self.turn_towards(self.way(band, neighbours));
+            let step = self.forward() * (self.speed_m_s(band) * TICK_S);
             let crowds =
                 |it: &Neighbour| it.offset.distance(step) < it.contact_m.min(it.offset.length());
             if neighbours.iter().any(crowds) || !is_inside(self.place + step, band) {
                 self.stride.stopped_ticks = self.stride.stopped_ticks.saturating_add(1);
+                self.stride.effort = LEAST_EFFORT;
                 return;
             }
             self.place += step;
         }
-        let before = self.stride.phase;
-        let after = before + self.stride.pace * TICK_S / self.duration_s(band).max(TICK_S);
+        let Stride { phase: before, pace, effort, .. } = self.stride;
+        let after = before + pace * effort * TICK_S / self.duration_s(band).max(TICK_S);
         let may_stop = (after * 2.0).floor() != (before * 2.0).floor();
         self.stride = Stride { phase: after.fract(), may_stop, stopped_ticks: 0, ..self.stride };
     }
@@ -145,12 +158,14 @@ impl Walker {
 
     /// What no walker of this band could have come to, if anything.
     pub fn flaw(&self, band: &Band) -> Option<&'static str> {
-        let Stride { phase, pace, .. } = self.stride;
+        let Stride { phase, pace, effort, .. } = self.stride;
+        let has_pace =
+            (PACES.start..=PACES.end).contains(&pace) && (LEAST_EFFORT..=1.0).contains(&effort);
         if !is_inside(self.place, band) || !is_inside(self.errand.goal, band) {
             Some("is outside its rectangle, or bound there")
         } else if !(-PI..=PI).contains(&self.heading_rad) {
             Some("has no heading")
-        } else if !(0.0..1.0).contains(&phase) || !(PACES.start..=PACES.end).contains(&pace) {
+        } else if !(0.0..1.0).contains(&phase) || !has_pace {
             Some("is out of its stride")
         } else {
             None
@@ -158,31 +173,36 @@ impl Walker {
     }
 
     fn is_done(&self, band: &Band, tick: u64) -> bool {
-        let is_late = tick >= self.errand.until;
-        let Some(gait) = self.gait(band) else { return is_late };
-        let stride_m = gait.speed_m_s * self.duration_s(band);
-        let has_arrived = self.place.distance(self.errand.goal) <= stride_m;
-        self.stride.stopped_ticks >= PATIENCE_TICKS
-            || self.stride.may_stop && (is_late || has_arrived)
+        let Stride { effort, may_stop, stopped_ticks, .. } = self.stride;
+        let has_slowed = self.gait(band).is_none() || may_stop && effort <= LEAST_EFFORT;
+        stopped_ticks >= PATIENCE_TICKS || has_slowed && tick >= self.errand.until
     }
 
-    /// Towards its goal, but round whoever is in the way, on the side that it already leans to.
-    fn way(&self, neighbours: &[Neighbour]) -> DVec2 {
-        let forward = self.forward();
-        let straight = (self.errand.goal - self.place).normalize_or(forward);
-        let swerve = |it: &Neighbour| {
-            let towards = it.offset.normalize_or(forward.perp());
-            let nearness = (SIGHT - it.offset.length() / it.contact_m) / (SIGHT - 1.0);
-            let aside = towards.perp() * 2.0f64.copysign(towards.perp_dot(forward));
-            let ahead = towards.dot(straight).max(0.0);
-            (aside * ahead - towards * nearness) * nearness
-        };
-        straight + neighbours.iter().map(swerve).sum::<DVec2>()
+    /// Gathers speed, or sheds it once its errand is over. Getting near the goal ends that early.
+    fn ease(&mut self, band: &Band, tick: u64) {
+        if self.place.distance(self.errand.goal) <= self.speed_m_s(band) * self.duration_s(band) {
+            self.errand.until = self.errand.until.min(tick);
+        }
+        let change = if tick < self.errand.until { TICK_S } else { -TICK_S } / EASE_S;
+        self.stride.effort = (self.stride.effort + change).clamp(LEAST_EFFORT, 1.0);
+    }
+
+    /// Along its heading, at its present effort.
+    fn speed_m_s(&self, band: &Band) -> f64 {
+        self.gait(band).map_or(0.0, |gait| gait.speed_m_s * self.stride.pace * self.stride.effort)
+    }
+
+    /// Towards its goal, but round whoever is in the way.
+    fn way(&self, band: &Band, neighbours: &[Neighbour]) -> DVec2 {
+        let straight = (self.errand.goal - self.place).normalize_or(self.forward());
+        let ahead_m = radius_m(band);
+        let is_open = |way: DVec2| is_inside(self.place + way * ahead_m, band);
+        best_way(self.forward(), straight, neighbours, is_open)
     }
 
     fn turn_towards(&mut self, way: DVec2) {
-        let is_fleeing = self.errand.doing == Doing::Fleeing;
-        let most_rad = TICK_S * if is_fleeing { FLEEING_TURN_RAD_S } else { STROLLING_TURN_RAD_S };
+        let is_sharp = self.errand.doing == Doing::Fleeing || self.stride.effort <= 0.5;
+        let most_rad = TICK_S * if is_sharp { SHARP_TURN_RAD_S } else { TURN_RAD_S };
         let wanted_rad = wrapped(libm::atan2(way.x, way.y) - self.heading_rad);
         self.heading_rad = wrapped(self.heading_rad + wanted_rad.clamp(-most_rad, most_rad));
     }

@@ -13,9 +13,13 @@ use twinpass_world::{Band, Chance, Event, Gait, Prop, Scenario, TICK_S, Walkers,
 const IDLE: usize = 0;
 const WALK: Gait = Gait { clip: 1, speed_m_s: 1.5 };
 const RUN: Gait = Gait { clip: 2, speed_m_s: 4.0 };
-/// Two feet, a chest and a back, on a footprint of 0.8 m by 0.8 m.
-const BODY: [DVec3; 4] =
-    [dvec3(0.4, 0.0, 0.0), dvec3(-0.4, 0.0, 0.0), dvec3(0.0, 1.5, 0.4), dvec3(0.0, 1.5, -0.4)];
+/// Two feet, a chest and a back, on a footprint of 0.75 m by 0.75 m.
+const BODY: [DVec3; 4] = [
+    dvec3(0.375, 0.0, 0.0),
+    dvec3(-0.375, 0.0, 0.0),
+    dvec3(0.0, 1.5, 0.375),
+    dvec3(0.0, 1.5, -0.375),
+];
 const CENTRE: DVec3 = dvec3(100.0, 2.0, -50.0);
 
 /// Each foot is planted for half of a stride of one second, and lifted for the other half.
@@ -102,7 +106,7 @@ fn two_bands_stroll_and_rest_on_their_square_and_never_touch() {
         for (number, (one, _)) in still.iter().enumerate() {
             let offset = place(one) - CENTRE;
             assert!(offset.y == 0.0 && offset.abs().max_element() <= 8.0 + 1e-9);
-            assert!(still[..number].iter().all(|it| place(&it.0).distance(place(one)) > 0.8));
+            assert!(still[..number].iter().all(|it| place(&it.0).distance(place(one)) > 0.75));
         }
     }
     let (mut strolled, mut stopped) = (0, 0);
@@ -142,9 +146,9 @@ fn a_planted_foot_stays_where_it_is() {
 #[test]
 fn they_run_from_a_near_crash_then_calm_down_and_ignore_a_far_one() {
     let (scenario, near) = (scenario(&[12], 20.0, 2.0), CENTRE + DVec3::X * 25.0);
-    let film = film(&scenario, 800, &[(100, CENTRE + DVec3::Y * 70.0), (300, near)]);
+    let film = film(&scenario, 900, &[(100, CENTRE + DVec3::Y * 70.0), (300, near)]);
     let running = |tick: usize| film[tick - 1].iter().filter(|it| it.0.clip == RUN.clip).count();
-    assert_eq!([100, 299, 300, 800].map(running), [0, 0, 12, 0]);
+    assert_eq!([100, 299, 300, 900].map(running), [0, 0, 12, 0]);
     let distance_m =
         |tick: usize| film[tick].iter().map(|it| place(&it.0).distance(near)).sum::<f64>();
     assert!(distance_m(420) - distance_m(300) > 12.0 * 4.0);
@@ -166,7 +170,7 @@ fn swing_at_rest(damping_per_s: f64) -> Vec<f64> {
 #[test]
 fn a_prop_swings_on_at_a_pendulums_period_and_dies_away_as_it_is_damped() {
     let (damping_per_s, leans) = (1.5, swing_at_rest(1.5));
-    assert!(leans[10] > 0.3, "it flies forwards when its bearer stops");
+    assert!(leans[10] > 0.1, "it flies forwards when its bearer stops");
     let is_peak = |&at: &usize| leans[at - 1] < leans[at] && leans[at] >= leans[at + 1];
     let peaks = Vec::from_iter((1..leans.len() - 1).filter(is_peak));
     // By the third swing, the angle is small.
