@@ -79,6 +79,9 @@ fn each_leg_blames_the_edited_pass(
 #[case("lamp-room", "lights", "base.rgb * base.rgb", "base.rgb * base.rgb * 1.001", "lights")]
 #[case("lamp-room", "daylight", "1.0 - surface", "0.9 - surface", "lighting")]
 #[case("lamp-room", "forward", "saturate(base.a)", "saturate(base.a * 1.001)", "forward")]
+#[case("patterns", "waves", "+ 0.25", "+ 0.251", "gbuffer")]
+#[case("patterns", "pattern", "at.x + 0.5", "at.x + 0.51", "gbuffer")]
+#[case("patterns", "burns", "heat * 6.0", "heat * 6.1", "gbuffer")]
 fn the_builtin_leg_blames_the_edited_pass(
     #[case] scene: &str,
     #[case] stem: &str,

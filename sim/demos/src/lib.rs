@@ -72,7 +72,7 @@ pub const DEMOS: &[Demo] = &[
     demo("lights", "256 point and spot lights at night, with glass", lights::scene),
     demo("crowd", "1,000 baked characters of ten types", crowd::scene),
     demo("troupe", "Characters baked by bone and by vertex", crowd::troupe),
-    played("patrol", "Walkers with lanterns, who run from a burning stone", patrol::scenario),
+    played("patrol", "Walkers with lanterns, who run from a falling stone", patrol::scenario),
     demo("puppet", "Skins, morph targets, props and each kind of clip", skin_faults::puppet),
     demo("tilted-shape", "A closed solid, turned and stretched", faults::tilted_shape),
     demo("masked-quad", "An alpha-masked quad before a wall", faults::masked_quad),

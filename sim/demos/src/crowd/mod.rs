@@ -23,8 +23,8 @@ use twinpass_scene::crowd::{Crowd, Member};
 use twinpass_scene::{Camera, Daylight, Scene, Shadows};
 use twinpass_studio::{Options, bake};
 
-use self::cast::Kind;
-use self::moves::Move;
+pub use self::cast::Kind;
+pub use self::moves::Move;
 use crate::kit::solids::panel;
 use crate::kit::{object, plain, pose};
 
