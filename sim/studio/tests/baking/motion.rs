@@ -34,6 +34,18 @@ fn sheet() -> Rig {
 }
 
 #[test]
+fn a_followed_vertex_goes_where_it_is_drawn() {
+    for options in ways() {
+        let (character, rest) = (&baked(arm(), options).characters[0], dvec3(0.0, 1.5, 0.0));
+        assert_eq!(character.nearest_vertex(rest + 0.1), FOREARM);
+        for time_s in [0.0, 0.25, 0.4375] {
+            let followed = rest + character.displacement(FOREARM, 0, time_s);
+            assert_near(followed, drawn_at(character, time_s)[FOREARM], 1e-6);
+        }
+    }
+}
+
+#[test]
 fn a_frame_is_the_pose_at_its_time_and_between_frames_is_their_chord() {
     for options in ways() {
         let character = &baked(arm(), options).characters[0];
