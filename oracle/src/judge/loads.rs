@@ -23,15 +23,15 @@ impl Lane for Interval {
 
     #[inline]
     fn from_stored(value: Quad) -> Self {
-        Self(each(|lane| Span::point(value.0[lane])))
+        Self::from_fn(|lane| Span::point(value.0[lane]))
     }
 
     fn uint(value: Quad<Bits>) -> Self {
-        Self(value.0.map(|Bits(bits)| Span::point(bits)))
+        Self::from_fn(|lane| Span::point(value.0[lane].0))
     }
 
     fn whole(self) -> Self {
-        let mut wholes = self.0.map(|it| it.map(f64::floor));
+        let mut wholes: [Span; 4] = each(|lane| self.lane(lane).map(f64::floor));
         if let Some(whole) = paths::lane().map(|lane| &mut wholes[lane]) {
             while whole.low < whole.high && whole.high - whole.low < MAX_CHOICES {
                 match paths::fork() {
@@ -41,17 +41,17 @@ impl Lane for Interval {
                 }
             }
         }
-        Self(wholes)
+        Self::from_fn(|lane| wholes[lane])
     }
 
     fn derivatives(self) -> [Self; 2] {
-        [1, 2].map(|step| Self(each(|lane| sum(self.0[lane | step], -self.0[lane & !step]))))
+        [1, 2].map(|step| Self::from_fn(|at| sum(self.lane(at | step), -self.lane(at & !step))))
     }
 
     #[inline(never)]
     fn texel(image: &Image, pixel: Self::Pixel) -> Vec4<Self> {
         let texels = pixel.map(|it| load(image, it));
-        each::<_, 4>(|part| Self(texels.map(|texel| texel[part]))).into()
+        each::<_, 4>(|part| Self::from_fn(|lane| texels[lane][part])).into()
     }
 
     #[inline(never)]
@@ -72,25 +72,28 @@ impl Lane for Interval {
     #[inline(never)]
     fn sample(texture: &Texture, sampler: Sampler, uv: Vec2<Self>) -> Vec4<Self> {
         // The level of detail may come from either row of the quad, and either column.
-        let either = |change: Self| change.0[0].hull(change.0[3]);
+        let either = |change: Self| change.lane(0).hull(change.lane(3));
         let changes = uv.to_array().map(|coordinate| coordinate.derivatives().map(either));
         let lod = filter::level_of_detail(texture, changes);
-        judged(|lane| filter::bounds(texture, sampler, [uv.x.0[lane], uv.y.0[lane]], 0, lod)).into()
+        judged(|lane| filter::bounds(texture, sampler, [uv.x.lane(lane), uv.y.lane(lane)], 0, lod))
+            .into()
     }
 
     #[inline(never)]
     fn sample_layer(texture: &Texture, sampler: Sampler, uv: Vec2<Self>, layer: u32) -> Vec4<Self> {
         let lod = Span::point(0);
-        judged(|lane| filter::bounds(texture, sampler, [uv.x.0[lane], uv.y.0[lane]], layer, lod))
-            .into()
+        judged(|lane| {
+            filter::bounds(texture, sampler, [uv.x.lane(lane), uv.y.lane(lane)], layer, lod)
+        })
+        .into()
     }
 }
 
 /// Bounds the judged lane alone. What a neighbour reads matters only to a dependent read.
 fn judged(bounds: impl Fn(usize) -> [Span; 4]) -> [Interval; 4] {
-    let mut parts = [Interval([Span::ANY; 4]); 4];
+    let mut parts = [Interval::all(Span::ANY); 4];
     for lane in paths::lane().map_or(0..4, |lane| lane..lane + 1) {
-        parts.iter_mut().zip(bounds(lane)).for_each(|(part, bound)| part.0[lane] = bound);
+        parts.iter_mut().zip(bounds(lane)).for_each(|(part, bound)| part.set(lane, bound));
     }
     parts
 }
@@ -99,7 +102,7 @@ fn judged(bounds: impl Fn(usize) -> [Span; 4]) -> [Interval; 4] {
 fn choices(image: &Image, at: Vec2<Interval>, lane: usize, side: u32) -> [RangeInclusive<u32>; 2] {
     [0, 1].map(|axis| {
         let last = image.size()[axis].saturating_sub(side);
-        let Span { low, high } = at.to_array()[axis].0[lane].clamped(0.0, last.into());
+        let Span { low, high } = at.to_array()[axis].lane(lane).clamped(0.0, last.into());
         low as u32..=high as u32
     })
 }

@@ -62,10 +62,10 @@ mod tests {
 
     /// A filter whose taps are all open, and whose weights are 1, 2, 4 and so on.
     fn filtered(taps: u32) -> Vec<Span> {
-        let (open, zero) = (Interval([Span::new(-1.0, 1.0); 4]), Interval::splat(0.0));
+        let (open, zero) = (Interval::all(Span::new(-1.0, 1.0)), Interval::splat(0.0));
         let tap =
             |tap: u32| Interval::select(open.lt(zero), Interval::splat((1u32 << tap) as f32), zero);
-        branches(1, || (0..taps).map(|it| tap(it).0[1]).fold(Span::point(0), |sum, it| sum + it))
+        branches(1, || (0..taps).map(|it| tap(it).lane(1)).fold(Span::point(0), |sum, it| sum + it))
     }
 
     #[test]
@@ -88,7 +88,8 @@ mod tests {
 
     #[test]
     fn an_uncertain_floor_tries_each_whole_number() {
-        let wholes = |low, high| branches(3, || Interval([Span::new(low, high); 4]).whole().0[3]);
+        let wholes =
+            |low, high| branches(3, || Interval::all(Span::new(low, high)).whole().lane(3));
         assert_eq!(wholes(4.1, 4.9), [Span::point(4)]);
         assert_eq!(wholes(3.9, 5.1), [3, 4, 5].map(Span::point));
         assert_eq!(wholes(0.5, 99.5), [Span::new(0.0, 99.0)]);

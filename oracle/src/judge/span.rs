@@ -114,12 +114,12 @@ pub(super) fn hull(a: Colour, b: Colour) -> Colour {
 
 /// `f64::min`, in one instruction since it needn't mind a NaN.
 #[inline(always)]
-fn lesser(a: f64, b: f64) -> f64 {
+pub(super) fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
 #[inline(always)]
-fn greater(a: f64, b: f64) -> f64 {
+pub(super) fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 

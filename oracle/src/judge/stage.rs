@@ -67,13 +67,13 @@ impl Stage<'_> {
         let mut varyings = vec![Interval::splat(0.0); interface.varyings()];
         twin.varyings(candidate.instance, [a, b, c, a], &mut varyings);
         for (index, varying) in varyings.iter_mut().enumerate() {
-            let [a, b, c, _] = varying.0;
+            let [a, b, c] = each(|corner| varying.lane(corner));
             let is_flat = index >= interface.perspective;
             *varying =
-                Interval(each(|lane| if is_flat { a } else { weights[lane].varying([a, b, c]) }));
+                Interval::from_fn(|at| if is_flat { a } else { weights[at].varying([a, b, c]) });
         }
-        let depth = Interval(weights.map(|it| triangle.depth(&it)));
-        let inverse_w = Interval(weights.map(|it| triangle.w(&it).recip()));
+        let depth = Interval::from_fn(|lane| triangle.depth(&weights[lane]));
+        let inverse_w = Interval::from_fn(|lane| triangle.w(&weights[lane]).recip());
         self.run(twin, pixel, [depth, inverse_w], candidate.front_facing, &varyings)
     }
 
@@ -92,7 +92,7 @@ impl Stage<'_> {
     ) -> Vec<Outcome> {
         let (quad, lane) = (quad(pixel), (y % 2 * 2 + x % 2) as usize);
         let [column, row] =
-            each(|axis| Interval(quad.map(|it| Span::point(f64::from(it[axis]) + 0.5))));
+            each(|axis| Interval::from_fn(|at| Span::point(f64::from(quad[at][axis]) + 0.5)));
         let fragment = Fragment {
             position: vec4(column, row, depth, inverse_w),
             front_facing: Maybe::splat(front_facing),
@@ -161,7 +161,7 @@ fn vertex(instance: u32, vertices: [u32; 4]) -> Vertex<Interval> {
 }
 
 fn in_lane(vector: Vec4<Interval>, lane: usize) -> Vec4<Span> {
-    vector.map(|part| part.0[lane])
+    vector.map(|part| part.lane(lane))
 }
 
 /// The pixels of the quad that holds this one, in reading order.
