@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 /// The hash of a value's stored form.
 pub(crate) fn hash_of<T: Serialize + ?Sized>(value: &T) -> u64 {
     // Thousands of fields are hashed in a tick, and nearly all fit here.
-    match postcard::to_slice(value, &mut [0; 64]) {
+    match postcard::to_slice(value, &mut [0; 160]) {
         Ok(bytes) => xxh3_64(bytes),
         Err(_) => xxh3_64(&stored(value)),
     }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 use rapier3d::dynamics::MassProperties;
 use serde::{Deserialize, Serialize};
 
 use super::{Ball, Hull, Path};
-use crate::TICK_S;
+use crate::{TICK_S, limits};
 
 /// A ship, or a piece of one. Either way, its own space is the ship's.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,6 +44,8 @@ pub struct Bulk {
     solids: Arc<[Solid]>,
     parts: Vec<usize>,
     pub mass: MassProperties,
+    /// About its own axes, if its mass were 1.
+    pub inverse_inertia: DMat3,
     /// About the centre of mass, so that it holds the body however that spins.
     pub ball: Ball,
 }
@@ -54,6 +56,9 @@ const CALM_TICKS: u8 = 15;
 const CALM_M_S: f64 = 0.4;
 
 impl Body {
+    pub const FASTEST_M_S: f64 = 2.0 * limits::SPEED_M_S;
+    const FASTEST_RAD_S: f64 = 70.0;
+
     pub fn centre(&self) -> DVec3 {
         self.pose.to_world(self.bulk.ball.centre)
     }
@@ -62,10 +67,19 @@ impl Body {
         self.bulk.ball.radius_m
     }
 
-    /// Where its centre goes in a tick, if nothing is in the way.
+    /// How its centre moves in a tick, if nothing is in the way.
+    pub fn travel(&self) -> DVec3 {
+        self.velocity_m_s * TICK_S
+    }
+
+    /// The furthest that its spin carries any of its points in a tick.
+    pub fn swing_m(&self) -> f64 {
+        self.spin_rad_s.length() * TICK_S * self.radius_m()
+    }
+
     pub fn path(&self) -> Path {
         let from = self.centre();
-        Path { from, to: from + self.velocity_m_s * TICK_S }
+        Path { from, to: from + self.travel() }
     }
 
     pub fn is_at_rest(&self) -> bool {
@@ -86,6 +100,12 @@ impl Body {
         self.place(self.path().to, turn * self.pose.rotation);
     }
 
+    /// A light body that is crushed between heavy ones may be given any speed or spin.
+    pub(super) fn restrain(&mut self) {
+        self.velocity_m_s = self.velocity_m_s.clamp_length_max(Self::FASTEST_M_S);
+        self.spin_rad_s = self.spin_rad_s.clamp_length_max(Self::FASTEST_RAD_S);
+    }
+
     /// Puts its centre of mass here.
     pub(super) fn place(&mut self, centre: DVec3, rotation: DQuat) {
         let rotation = rotation.normalize();
@@ -94,7 +114,7 @@ impl Body {
 
     /// Counts the ticks towards rest.
     pub(super) fn settle(&mut self, is_supported: bool) {
-        let fastest_m_s = self.velocity_m_s.length() + self.spin_rad_s.length() * self.radius_m();
+        let fastest_m_s = self.velocity_m_s.length() + self.swing_m() / TICK_S;
         let is_calm = fastest_m_s < CALM_M_S && (is_supported || self.is_at_rest());
         self.calm_ticks =
             if is_calm { self.calm_ticks.saturating_add(1).min(CALM_TICKS) } else { 0 };
@@ -137,7 +157,9 @@ impl Bulk {
         let own = || parts.iter().map(|&part| &solids[part]);
         let mass: MassProperties = own().map(|it| it.mass).sum();
         let ball = Ball::around(mass.local_com.as_dvec3(), own().flat_map(|it| &it.hull.corners));
-        Arc::new(Self { solids: solids.clone(), parts, mass, ball })
+        let inverse_inertia =
+            mass.reconstruct_inverse_inertia_matrix().as_dmat3() * f64::from(mass.mass());
+        Arc::new(Self { solids: solids.clone(), parts, mass, inverse_inertia, ball })
     }
 
     /// Each part's number and hull.

@@ -7,10 +7,13 @@ use rapier3d::geometry::SharedShape;
 use rapier3d::parry::transformation::try_convex_hull;
 use twinpass_scene::Bounds;
 
+use super::Pose;
+
 /// The convex hull of some points, in their space.
 #[derive(Debug)]
 pub struct Hull {
     pub corners: Vec<DVec3>,
+    pub bounds: Bounds,
     pub ball: Ball,
     /// Measured from the ball's centre, so that `f32` holds it well.
     pub shape: SharedShape,
@@ -38,30 +41,41 @@ pub struct Entry {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Plane {
-    normal: DVec3,
+pub struct Plane {
+    /// Outwards.
+    pub normal: DVec3,
     offset_m: f64,
 }
 
 /// Below this share of its length, `f32` can't tell a shape's two sides apart.
 const THINNEST: f64 = 1e-6;
+/// Faces that part by less than this are one.
+const FLAT_M: f64 = 2e-3;
 
 impl Hull {
     /// The hull of these finite points, if it has a volume.
     pub fn new(points: &[DVec3]) -> Option<Self> {
         let (corners, triangles) = wrap(points)?;
-        let ball = Ball::around(Bounds::of(corners.iter().copied()).centre(), &corners);
+        let bounds = Bounds::of(corners.iter().copied());
+        let ball = Ball::around(bounds.centre(), &corners);
         let centred = corners.iter().map(|&it| (it - ball.centre).as_vec3()).collect();
         let shape = SharedShape::convex_mesh(centred, &triangles)?;
-        Some(Self { planes: planes(points, &corners, &triangles), corners, ball, shape })
+        Some(Self { planes: planes(points, &corners, &triangles), corners, bounds, ball, shape })
+    }
+
+    /// Whether a ball that follows the path may touch the hull's box. It is far cheaper to rule a
+    /// hull out by this than by its faces.
+    pub fn is_beside(&self, path: Path, radius_m: f64) -> bool {
+        overlap(&self.bounds, &path.bounds(radius_m))
     }
 
     /// Where the path enters the hull, once each face is moved out by `margin_m`.
     pub fn entry(&self, path: Path, margin_m: f64) -> Option<Entry> {
         let mut entry = Entry { time: 0.0, normal: DVec3::ZERO };
         let (mut exit, mut nearest_m) = (1.0, f64::NEG_INFINITY);
-        for &Plane { normal, offset_m } in &self.planes {
-            let [from, to] = [path.from, path.to].map(|it| normal.dot(it) - offset_m - margin_m);
+        for plane @ &Plane { normal, .. } in &self.planes {
+            let (from, to) =
+                (plane.height_m(path.from) - margin_m, plane.height_m(path.to) - margin_m);
             if from > 0.0 && to > 0.0 {
                 return None;
             } else if from > 0.0 {
@@ -77,6 +91,49 @@ impl Hull {
             }
         }
         (entry.time <= exit).then_some(entry)
+    }
+
+    /// The face that the ball is over, if all of its shadow lies on that face.
+    pub fn floor_under(&self, Ball { centre, radius_m }: Ball) -> Option<Plane> {
+        let floor = self.facing(centre);
+        let foot = floor.project(centre);
+        let is_beyond = |it: &Plane| {
+            it.height_m(foot) + radius_m * it.normal.cross(floor.normal).length() < FLAT_M
+        };
+        self.planes.iter().all(is_beyond).then_some(floor)
+    }
+
+    /// Whether another hull surely stays `margin_m` away, as it travels from this pose. Only the
+    /// face that the other is highest above, halfway, is tried.
+    pub fn is_clear_of(&self, other: &Self, pose: Pose, travel: DVec3, margin_m: f64) -> bool {
+        let centre = pose.to_world(other.ball.centre);
+        let Plane { normal, offset_m } = self.facing(centre + travel / 2.0);
+        let gap_m = normal.dot(centre) + normal.dot(travel).min(0.0) - offset_m - margin_m;
+        let normal = pose.rotation.conjugate() * normal;
+        let depth_m = normal.dot(other.ball.centre) - gap_m;
+        gap_m > other.ball.radius_m || other.corners.iter().all(|&it| normal.dot(it) > depth_m)
+    }
+
+    /// The face that the point is highest above.
+    fn facing(&self, point: DVec3) -> Plane {
+        let (mut best, mut highest_m) = (0, f64::NEG_INFINITY);
+        for (number, plane) in self.planes.iter().enumerate() {
+            let height_m = plane.height_m(point);
+            if height_m > highest_m {
+                (best, highest_m) = (number, height_m);
+            }
+        }
+        self.planes[best]
+    }
+}
+
+impl Plane {
+    pub fn height_m(self, point: DVec3) -> f64 {
+        self.normal.dot(point) - self.offset_m
+    }
+
+    pub fn project(self, point: DVec3) -> DVec3 {
+        point - self.normal * self.height_m(point)
     }
 }
 
@@ -101,9 +158,14 @@ impl Path {
 
     /// The box round a ball of this radius that follows the path.
     pub fn bounds(self, radius_m: f64) -> Bounds {
-        let (low, high) = (self.from.min(self.to), self.from.max(self.to));
-        Bounds { low, high }.widened(DVec3::splat(radius_m))
+        Bounds { low: self.from.min(self.to) - radius_m, high: self.from.max(self.to) + radius_m }
     }
+}
+
+/// Whether two boxes meet. Most don't, along one axis or another, so it doesn't branch on each.
+pub fn overlap(a: &Bounds, b: &Bounds) -> bool {
+    let on = |axis: usize| (a.low[axis] <= b.high[axis]) & (b.low[axis] <= a.high[axis]);
+    on(0) & on(1) & on(2)
 }
 
 /// The hull's corners and triangles.

@@ -2,6 +2,8 @@
 
 use twinpass_scene::Bounds;
 
+use super::hull::overlap;
+
 /// Numbered boxes of like size, in order along X. It is cheap enough to make anew at every tick.
 pub struct Lineup {
     boxes: Vec<(Bounds, usize)>,
@@ -10,8 +12,12 @@ pub struct Lineup {
 
 impl Lineup {
     pub fn new(boxes: impl Iterator<Item = Bounds>) -> Self {
-        let mut boxes: Vec<_> = boxes.zip(0..).collect();
-        boxes.sort_unstable_by(|(a, m), (b, n)| a.low.x.total_cmp(&b.low.x).then(usize::cmp(m, n)));
+        let boxes: Vec<Bounds> = boxes.collect();
+        // Whole numbers sort fastest. Flipping a negative's other bits keeps the floats' order.
+        let key = |x: f64| x.to_bits() as i64 ^ if x.is_sign_negative() { i64::MAX } else { 0 };
+        let mut order: Vec<(i64, usize)> = boxes.iter().map(|it| key(it.low.x)).zip(0..).collect();
+        order.sort_unstable();
+        let boxes: Vec<_> = order.into_iter().map(|(_, number)| (boxes[number], number)).collect();
         let widest_m = boxes.iter().map(|(it, _)| it.high.x - it.low.x).fold(0.0, f64::max);
         Self { boxes, widest_m }
     }
@@ -19,21 +25,10 @@ impl Lineup {
     /// The numbers of those that overlap this one.
     pub fn overlapping(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
         let first = self.boxes.partition_point(|(it, _)| it.low.x + self.widest_m < bounds.low.x);
-        self.overlapping_from(first, bounds)
-    }
-
-    /// The numbers of each two that overlap, once.
-    pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
-        self.boxes.iter().enumerate().flat_map(|(place, &(bounds, number))| {
-            self.overlapping_from(place + 1, bounds).map(move |other| [number, other])
-        })
-    }
-
-    fn overlapping_from(&self, first: usize, bounds: Bounds) -> impl Iterator<Item = usize> {
         self.boxes[first..]
             .iter()
             .take_while(move |(it, _)| it.low.x <= bounds.high.x)
-            .filter(move |(it, _)| (it.low.cmple(bounds.high) & bounds.low.cmple(it.high)).all())
+            .filter(move |(it, _)| overlap(it, &bounds))
             .map(|&(_, number)| number)
     }
 }

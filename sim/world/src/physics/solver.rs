@@ -1,51 +1,38 @@
 //! One step of rapier, for the bodies that may touch something.
 
-use std::collections::BTreeSet;
-
 use glam::{DQuat, DVec3, Vec3};
 use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
 use rapier3d::geometry::{ColliderBuilder, ColliderHandle, ContactPair, SolverFlags};
 use rapier3d::math::Pose as RapierPose;
 use rapier3d::pipeline::{ActiveHooks, PairFilterContext, PhysicsHooks, PhysicsWorld};
 
-use super::{Contact, Hull, Mover, NEAR_M, Obstacles, Path, Role};
+use super::huddle::Member;
+use super::{Body, Contact, Huddle, Hull, Mover, Obstacles, Role, SCRAP_FRICTION};
 use crate::TICK_S;
 
 /// A flying ship is held this far off a wall, so that it doesn't catch on the seams.
-const SKIN_M: f32 = 0.1;
-/// Of torn metal, on anything.
-const SCRAP_FRICTION: f32 = 0.9;
+const SHIP_SKIN_M: f32 = 0.1;
+/// Hulls that are a little apart are far cheaper to measure than those that overlap.
+const SCRAP_SKIN_M: f32 = 0.02;
+/// Below this speed, predicted contacts alone keep scrap out of obstacles.
+const SWEPT_M_S: f64 = 60.0;
 
-/// Moves the `crowded` movers, among which only the `meetings` collide, and notes their contacts.
+/// Moves the huddle's movers, and notes their contacts.
 pub fn solve(
+    huddle: &Huddle,
     movers: &mut [Mover],
-    crowded: &[usize],
-    meetings: &[[usize; 2]],
     obstacles: &Obstacles,
     contacts: &mut [Option<Contact>],
 ) {
-    let mut solver = Solver::new(movers[crowded[0]].body.centre());
-    let mut nearby = BTreeSet::new();
-    let handles: Vec<_> = crowded
-        .iter()
-        .map(|&number| {
-            // A contact may send it in any direction, and one with a faster body, further.
-            let met = meetings.iter().filter(|it| it.contains(&number));
-            let speed_m_s = |it: &usize| movers[*it].body.velocity_m_s.length();
-            let fastest_m_s =
-                met.clone().flatten().map(speed_m_s).fold(speed_m_s(&number), f64::max);
-            let body = &movers[number].body;
-            let here = Path { from: body.centre(), to: body.centre() };
-            let reach_m = body.radius_m() + NEAR_M + fastest_m_s * TICK_S;
-            nearby.extend(obstacles.along(here, reach_m).map(|(obstacle, _)| obstacle));
-            solver.add_mover(number, &movers[number], met.count() > 0)
-        })
-        .collect();
-    for obstacle in nearby {
+    let Some(&first) = huddle.members.keys().next() else { return };
+    let mut solver = Solver::new(movers[first].body.centre());
+    let add = |(&number, member)| solver.add_mover(number, &movers[number], member);
+    let handles: Vec<_> = huddle.members.iter().map(add).collect();
+    for &obstacle in &huddle.obstacles {
         solver.add_obstacle(&obstacles.hulls[obstacle]);
     }
-    solver.world.step_with_events(&Meetings(meetings), &());
-    for (&number, handle) in crowded.iter().zip(handles) {
+    solver.world.step_with_events(huddle, &());
+    for (&number, handle) in huddle.members.keys().zip(handles) {
         contacts[number] = solver.read_back(handle, &mut movers[number]);
     }
 }
@@ -68,13 +55,17 @@ impl Solver {
         parameters.dt = TICK_S as f32;
         parameters.normalized_max_linear_velocity = f32::MAX;
         parameters.contact_recycling = false;
+        parameters.max_ccd_substeps = 0;
         Self { world, origin }
     }
 
-    /// Rapier sweeps a fast body against obstacles by itself, but must be told to look ahead for
-    /// other bodies.
-    fn add_mover(&mut self, number: usize, mover: &Mover, meets_another: bool) -> RigidBodyHandle {
-        let body = &mover.body;
+    /// Rapier has two guards against tunnelling. Sweeping is exact, but costly and only against
+    /// obstacles. Predicted contacts are cheap, but can catch on a corner that would be missed.
+    fn add_mover(&mut self, number: usize, mover: &Mover, member: &Member) -> RigidBodyHandle {
+        let (body, is_flying) = (&mover.body, matches!(mover.role, Role::Flying { .. }));
+        if member.is_near_obstacle && (is_flying || body.velocity_m_s.length() > SWEPT_M_S) {
+            self.world.integration_parameters.max_ccd_substeps = 1;
+        }
         let builder = RigidBodyBuilder::dynamic()
             .user_data(number as u128)
             .pose(pose(body.pose.position - self.origin, body.pose.rotation))
@@ -82,13 +73,17 @@ impl Solver {
             .angvel(body.spin_rad_s.as_vec3())
             .additional_mass_properties(body.bulk.mass)
             .gyroscopic_forces_enabled(false)
-            .soft_ccd_prediction(if meets_another { 1e3 } else { 0.0 });
+            .soft_ccd_prediction(if is_flying && !member.meets_another {
+                0.0
+            } else {
+                (Body::FASTEST_M_S * TICK_S) as f32
+            });
         let (builder, friction, skin_m) = match mover.role {
-            Role::Flying { friction } => (builder.lock_rotations(), friction, SKIN_M),
-            Role::Wreck | Role::Debris => (builder, SCRAP_FRICTION, 0.0),
+            Role::Flying { friction } => (builder.lock_rotations(), friction, SHIP_SKIN_M),
+            Role::Wreck | Role::Debris => (builder, SCRAP_FRICTION, SCRAP_SKIN_M),
         };
         let handle = self.world.insert_body(builder);
-        for (part, hull) in body.bulk.hulls() {
+        for (part, hull) in body.bulk.hulls().filter(|(part, _)| member.parts.contains(part)) {
             let collider = collider(hull, DVec3::ZERO, friction)
                 .user_data(part as u128)
                 .contact_skin(skin_m)
@@ -108,6 +103,7 @@ impl Solver {
         body.place(self.origin + moved.center_of_mass().as_dvec3(), moved.rotation().as_dquat());
         body.velocity_m_s = moved.linvel().as_dvec3();
         body.spin_rad_s = moved.angvel().as_dvec3();
+        body.restrain();
 
         let pairs = moved.colliders().iter().flat_map(|&own| {
             self.world.narrow_phase.contact_pairs_with(own).map(move |pair| (own, pair))
@@ -147,13 +143,11 @@ fn collider(hull: &Hull, origin: DVec3, friction: f32) -> ColliderBuilder {
 }
 
 /// Lets a body collide with obstacles, and with the bodies that it meets.
-struct Meetings<'a>(&'a [[usize; 2]]);
-
-impl PhysicsHooks for Meetings<'_> {
+impl PhysicsHooks for Huddle {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let mover = |body: Option<RigidBodyHandle>| Some(context.bodies[body?].user_data as usize);
         let collide = match [context.rigid_body1, context.rigid_body2].map(mover) {
-            [Some(a), Some(b)] => self.0.contains(&[a, b]) || self.0.contains(&[b, a]),
+            [Some(a), Some(b)] => self.meetings.contains(&[a, b]),
             _ => true,
         };
         collide.then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)

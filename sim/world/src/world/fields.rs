@@ -1,6 +1,5 @@
 //! The state's hash, field by field, so that a difference can be named.
 
-use glam::{DVec3, DVec4};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::World;
@@ -48,8 +47,8 @@ impl World {
         for &Round { id, position, velocity_m_s, shooter, damage, ticks_left } in rounds {
             let fields = [
                 ("charge", hash_of(&(id, shooter, damage, ticks_left))),
-                ("velocity", of_vector(velocity_m_s)),
-                ("position", of_vector(position)),
+                ("velocity", of_floats(velocity_m_s.to_array())),
+                ("position", of_floats(position.to_array())),
             ];
             each(Entity::Round(id), &fields);
         }
@@ -81,15 +80,19 @@ fn of_body(body: &Body) -> [(&'static str, u64); 5] {
     let Body { pose: Pose { position, rotation }, velocity_m_s, spin_rad_s, calm_ticks, bulk: _ } =
         body;
     [
-        ("velocity", of_vector(*velocity_m_s)),
-        ("spin", of_vector(*spin_rad_s)),
-        ("position", of_vector(*position)),
-        ("rotation", hash_of(&(DVec4::from(*rotation) + 0.0))),
+        ("velocity", of_floats(velocity_m_s.to_array())),
+        ("spin", of_floats(spin_rad_s.to_array())),
+        ("position", of_floats(position.to_array())),
+        ("rotation", of_floats(rotation.to_array())),
         ("rest", hash_of(calm_ticks)),
     ]
 }
 
 /// Adding zero turns −0 into 0, which `min` and `max` may choose between as they like.
-fn of_vector(vector: DVec3) -> u64 {
-    hash_of(&(vector + 0.0))
+fn of_floats<const N: usize>(values: [f64; N]) -> u64 {
+    let mut bytes = [[0; 8]; N];
+    for (bytes, value) in bytes.iter_mut().zip(values) {
+        *bytes = (value + 0.0).to_le_bytes();
+    }
+    xxh3_64(bytes.as_flattened())
 }

@@ -219,8 +219,10 @@ impl Cockpit<'_> {
         let first = entries
             .filter(|it| it.normal.dot(ahead) < 0.0)
             .min_by(|a, b| a.time.total_cmp(&b.time))?;
+        // It goes round a wall, which may be of any height, and over a slope.
         let along = ahead.reject_from_normalized(first.normal);
-        let along = along.normalize_or(body.pose.rotation * DVec3::Y);
+        let along = if first.normal.y.abs() < 0.5 { along.with_y(0.0) } else { along };
+        let along = along.normalize_or(first.normal.cross(DVec3::Y));
         Some(Course::along(along + 0.5 * first.normal, 0.4))
     }
 

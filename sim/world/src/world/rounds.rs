@@ -107,14 +107,14 @@ impl Targets<'_> {
         let mut first = self.obstacles.first_along(path, 0.0).map(|it| (it.time, Struck::Obstacle));
         for number in self.lineup.overlapping(path.bounds(0.0)) {
             let (body, is_ship) = (self.bodies[number], number < self.ships);
-            if is_ship && number == shooter {
-                continue;
-            }
             // As the body sees it, each tick's path starts where the last one's ended. So nothing
             // slips between them, however fast either moves.
             let seen =
                 Path { from: self.before[number].to_own(path.from), to: body.pose.to_own(path.to) };
-            for (part, hull) in body.bulk.hulls().filter(|(_, hull)| hull.ball.meets(seen)) {
+            if (is_ship && number == shooter) || !body.bulk.ball.meets(seen) {
+                continue;
+            }
+            for (part, hull) in body.bulk.hulls().filter(|(_, hull)| hull.is_beside(seen, 0.0)) {
                 let Some(entry) = hull.entry(seen, 0.0) else { continue };
                 if first.is_none_or(|(time, _)| entry.time < time) {
                     let struck =
