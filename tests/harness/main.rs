@@ -4,6 +4,8 @@ mod determinism;
 mod faults;
 mod samples;
 mod shaders;
+mod simulation;
+mod studio;
 
 use tempfile::TempDir;
 use twinpass::harness::{self, Harness, Report, Settings, Target};

@@ -77,6 +77,7 @@ fn start<W: Write>(
     let mut encoder = png::Encoder::new(file, width, height);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_depth(png::BitDepth::Eight);
+    encoder.set_compression(png::Compression::Fast);
     encoder.set_animated(frames, FOR_EVER)?;
     encoder.set_frame_delay(ticks_per_frame, TICKS_PER_SECOND as u16)?;
     encoder.write_header()

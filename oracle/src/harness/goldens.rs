@@ -183,10 +183,10 @@ impl Store {
         Some(match (update, self.test) {
             (Update::No, _) => return None,
             (Update::Propose, Some(_)) => "if the change is right, accept it with \
-                `cargo insta review`, or rerun with INSTA_UPDATE=always"
+                `cargo insta review`, or rerun every view with INSTA_UPDATE=always"
                 .into(),
             (Update::Propose, None) => format!(
-                "if the .new files beside {} are right, rerun with INSTA_UPDATE=always",
+                "if the .new files beside {} are right, rerun every view with INSTA_UPDATE=always",
                 self.path(".snap").display()
             ),
             (Update::Accept, _) => {

@@ -75,7 +75,10 @@ impl Target {
         for together in cues.chunk_by(|a, b| !self.is_played || a.tick == b.tick) {
             let Showing { scene, breaks, state } = &player.at(together[0].tick)?;
             let edited = faults::edit_scene(settings.fault, scene)?;
-            let (truth, planted) = (&Planner::new(scene), &Planted::new(settings.fault, &edited));
+            let planted = &Planted::new(settings.fault, &edited);
+            // Loading a scene hashes all that it holds, so it is done twice only if it must be.
+            let unedited = matches!(edited, Cow::Owned(_)).then(|| Planner::new(scene));
+            let truth = unedited.as_ref().unwrap_or(planted.planner());
             for &cue in together {
                 let (shot, terms) = (&self.shot(scene, cue, settings)?, &self.terms);
                 let (view, is_first, state) = (cue.view, std::mem::take(&mut is_first), *state);

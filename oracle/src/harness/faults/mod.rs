@@ -182,6 +182,10 @@ impl<'a> Planted<'a> {
         self.fault
     }
 
+    pub fn planner(&self) -> &Planner<'a> {
+        &self.planner
+    }
+
     /// The frame that `leg` is given.
     pub fn frame(&self, shot: &Shot, leg: Leg) -> Frame {
         let mut frame = self.planner.frame(shot);
