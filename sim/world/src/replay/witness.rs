@@ -10,9 +10,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::syndrome;
+use crate::digest::hash_of;
 use crate::{Entity, Field, World};
 
 /// How many fields have marks of four bits. When many differ, the first is among these.
@@ -156,8 +156,10 @@ impl Roster {
 fn digests(world: &World) -> Digests {
     let mut digests = Digests::new();
     world.fields(|Field { entity, name }, hash| {
-        // A mark takes single bits, so each must depend on all of the field's.
-        digests.entry(entity).or_default().push((name, xxh3_64(&hash.to_le_bytes()) as u32));
+        // Alike ships have fields of equal hashes. Salted, their marks don't all miss together.
+        let fields = digests.entry(entity).or_default();
+        let salt = Member { entity, fields: fields.len() as u32 };
+        fields.push((name, hash_of(&(salt, hash)) as u32));
     });
     digests
 }
