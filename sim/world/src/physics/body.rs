@@ -78,8 +78,7 @@ impl Body {
     }
 
     pub fn path(&self) -> Path {
-        let from = self.centre();
-        Path { from, to: from + self.travel() }
+        Path::starting(self.centre(), self.travel())
     }
 
     pub fn is_at_rest(&self) -> bool {

@@ -59,7 +59,7 @@ fn low_corners(body: &Body, floor: Plane) -> Vec<Corner> {
     let reach_m = 2.0 * (fall_m + body.swing_m()) + SLOP_M;
     let (Pose { position, rotation }, centre) = (body.pose, body.bulk.ball.centre);
     let (own_up, origin_m) = (rotation.conjugate() * floor.normal, floor.height_m(position));
-    let mut corners = Vec::new();
+    let mut corners = Vec::with_capacity(16);
     for (part, hull) in body.bulk.hulls() {
         for &corner in &hull.corners {
             let height_m = origin_m + own_up.dot(corner);

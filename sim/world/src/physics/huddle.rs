@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DVec3, Vec3};
 use rapier3d::parry::query::{DefaultQueryDispatcher, QueryDispatcher, ShapeCastOptions};
 
-use super::{Ball, Body, Hull, Lineup, Mover, Obstacles, Path, Plane, Pose, Role, solver};
+use super::{Ball, Body, Hull, Mover, Obstacles, Path, Plane, Pose, Role, Sieve, solver};
 
 /// What may touch in one tick, by number.
 #[derive(Default)]
@@ -15,11 +15,11 @@ pub struct Huddle {
     pub obstacles: BTreeSet<usize>,
     /// Pairs of movers that collide, both ways round.
     pub meetings: BTreeSet<[usize; 2]>,
-    /// Scrap that is near one flat face and nothing else, which rapier needn't see.
-    pub floors: BTreeMap<usize, Plane>,
+    /// For each mover that is scrap near one flat face and nothing else, that face.
+    pub floors: Vec<Option<Plane>>,
 }
 
-/// What of one mover may touch, and what.
+/// The parts of one mover that may touch something, and what kinds of thing.
 #[derive(Default)]
 pub struct Member {
     pub parts: BTreeSet<usize>,
@@ -32,7 +32,7 @@ const NEAR_M: f64 = 0.25;
 
 impl Huddle {
     pub fn gather(movers: &[Mover], obstacles: &Obstacles) -> Self {
-        let mut huddle = Self::default();
+        let mut huddle = Self { floors: vec![None; movers.len()], ..Self::default() };
         let paths: Vec<Path> = movers.iter().map(|it| it.body.path()).collect();
         huddle.add_meetings(movers, &paths);
         let travel_m = |number: usize| movers[number].body.travel().length();
@@ -46,7 +46,7 @@ impl Huddle {
                 continue;
             } else if let (Role::Wreck | Role::Debris, Some(floor)) = (role, floor(obstacles, body))
             {
-                huddle.floors.insert(number, floor);
+                huddle.floors[number] = Some(floor);
             } else if near(obstacles, body, body.travel(), 0.0).next().is_some() {
                 huddle.add_obstacles(number, body, obstacles, travel_m(number));
             }
@@ -58,17 +58,22 @@ impl Huddle {
         let swept = |number: usize| paths[number].bounds(movers[number].body.radius_m() + NEAR_M);
         // Debris comes last, and passes through its own kind.
         let ships =
-            Lineup::new((0..movers.partition_point(|it| it.role != Role::Debris)).map(swept));
+            Sieve::new((0..movers.partition_point(|it| it.role != Role::Debris)).map(swept));
         for (b, mover) in movers.iter().enumerate() {
-            for a in ships.overlapping(swept(b)).filter(|&a| a < b && collide(&movers[a], mover)) {
-                for parts in parts_that_meet(movers[a].body, mover.body) {
-                    self.meetings.extend([[a, b], [b, a]]);
-                    for (number, part) in [a, b].into_iter().zip(parts) {
-                        self.add_part(number, part).meets_another = true;
+            ships.overlapping(swept(b), |a| {
+                if a < b && collide(&movers[a], mover) {
+                    for parts in parts_that_meet(movers[a].body, mover.body) {
+                        self.add_meeting([a, b], parts);
                     }
                 }
-            }
+            });
         }
+    }
+
+    fn add_meeting(&mut self, [a, b]: [usize; 2], [part_of_a, part_of_b]: [usize; 2]) {
+        self.meetings.extend([[a, b], [b, a]]);
+        self.add_part(a, part_of_a).meets_another = true;
+        self.add_part(b, part_of_b).meets_another = true;
     }
 
     fn add_obstacles(&mut self, mover: usize, body: &Body, obstacles: &Obstacles, reach_m: f64) {
@@ -93,7 +98,7 @@ fn near(
     reach_m: f64,
 ) -> impl Iterator<Item = (usize, usize)> {
     let (from, margin_m) = (body.centre(), reach_m + NEAR_M + body.swing_m());
-    let nearby = obstacles.along(Path { from, to: from + travel }, body.radius_m() + margin_m);
+    let nearby = obstacles.along(Path::starting(from, travel), body.radius_m() + margin_m);
     nearby.flat_map(move |(number, _)| {
         let obstacle = &obstacles.hulls[number];
         let parts = body
@@ -119,20 +124,27 @@ fn collide(a: &Mover, b: &Mover) -> bool {
 /// Between two movers rapier predicts contacts, and would stop them for a near miss. So their
 /// hulls are swept against each other first.
 fn parts_that_meet(a: &Body, b: &Body) -> Vec<[usize; 2]> {
-    // All is measured in a's own space.
+    // Each is measured in the other's own space.
     let turn = a.pose.rotation.conjugate();
     let of_b = Pose { position: a.pose.to_own(b.pose.position), rotation: turn * b.pose.rotation };
     let (travel, margin_m) = (turn * (b.travel() - a.travel()), NEAR_M + a.swing_m() + b.swing_m());
     let (from, mut parts) = (of_b.to_world(b.bulk.ball.centre), Vec::new());
     let both = Ball { radius_m: a.radius_m() + b.radius_m() + margin_m, ..a.bulk.ball };
-    if !both.meets(Path { from, to: from + travel }) {
+    if !both.meets(Path::starting(from, travel)) {
         return parts;
     }
+    let of_a = Pose { position: of_b.to_own(DVec3::ZERO), rotation: of_b.rotation.conjugate() };
+    let travel_of_a = of_a.rotation * -travel;
     for (part_of_b, moving) in b.bulk.hulls() {
         let from = of_b.to_world(moving.ball.centre);
         let met = a.bulk.hulls().filter(|(_, still)| {
-            still.is_beside(Path { from, to: from + travel }, moving.ball.radius_m + margin_m)
+            let path = Path::starting(from, travel);
+            let path_of_a = || Path::starting(of_a.to_world(still.ball.centre), travel_of_a);
+            // The cheapest ways to rule a pair out come first.
+            still.is_beside(path, moving.ball.radius_m + margin_m)
+                && moving.is_beside(path_of_a(), still.ball.radius_m + margin_m)
                 && !still.is_clear_of(moving, of_b, travel, margin_m)
+                && !moving.is_clear_of(still, of_a, travel_of_a, margin_m)
                 && cast_meets(still, moving, of_b, travel, margin_m)
         });
         parts.extend(met.map(|(part_of_a, _)| [part_of_a, part_of_b]));

@@ -152,6 +152,10 @@ impl Ball {
 }
 
 impl Path {
+    pub fn starting(from: DVec3, travel: DVec3) -> Self {
+        Self { from, to: from + travel }
+    }
+
     pub fn at(self, time: f64) -> DVec3 {
         self.from.lerp(self.to, time)
     }

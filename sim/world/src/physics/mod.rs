@@ -9,8 +9,8 @@ mod body;
 mod floor;
 mod huddle;
 mod hull;
-mod lineup;
 mod obstacles;
+mod sieve;
 mod solver;
 
 use glam::DVec3;
@@ -18,8 +18,8 @@ use glam::DVec3;
 pub use self::body::{Body, Bulk, Pose, Solid};
 use self::huddle::Huddle;
 pub use self::hull::{Ball, Entry, Hull, Path, Plane};
-pub use self::lineup::Lineup;
 pub use self::obstacles::Obstacles;
+pub use self::sieve::Sieve;
 
 /// A body, and what decides how it collides.
 pub struct Mover<'a> {
@@ -64,7 +64,7 @@ pub fn advance(movers: &mut [Mover], obstacles: &Obstacles) -> Vec<Option<Contac
     for (number, (Mover { body, role, .. }, contact)) in
         movers.iter_mut().zip(&mut contacts).enumerate()
     {
-        if let Some(&floor) = huddle.floors.get(&number) {
+        if let Some(floor) = huddle.floors[number] {
             *contact = floor::slide(body, floor);
         } else if !body.is_at_rest() && !huddle.members.contains_key(&number) {
             body.drift();

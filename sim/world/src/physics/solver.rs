@@ -66,6 +66,7 @@ impl Solver {
         if member.is_near_obstacle && (is_flying || body.velocity_m_s.length() > SWEPT_M_S) {
             self.world.integration_parameters.max_ccd_substeps = 1;
         }
+        let is_predicted = !is_flying || member.meets_another;
         let builder = RigidBodyBuilder::dynamic()
             .user_data(number as u128)
             .pose(pose(body.pose.position - self.origin, body.pose.rotation))
@@ -73,10 +74,10 @@ impl Solver {
             .angvel(body.spin_rad_s.as_vec3())
             .additional_mass_properties(body.bulk.mass)
             .gyroscopic_forces_enabled(false)
-            .soft_ccd_prediction(if is_flying && !member.meets_another {
-                0.0
-            } else {
+            .soft_ccd_prediction(if is_predicted {
                 (Body::FASTEST_M_S * TICK_S) as f32
+            } else {
+                0.0
             });
         let (builder, friction, skin_m) = match mover.role {
             Role::Flying { friction } => (builder.lock_rotations(), friction, SHIP_SKIN_M),

@@ -4,12 +4,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::World;
 use super::state::{Craft, Debris, Round, State};
-use crate::digest::hash_of;
+use crate::digest::{hash_of, hash_of_words};
 use crate::physics::{Body, Pose};
-use crate::{Entity, Field};
+use crate::{Entity, Field, PartState};
 
 impl World {
-    /// A hash of all that the next step reads. Worlds with equal hashes play on alike.
+    /// A hash of all the state that the next step reads.
     pub fn hash(&self) -> u64 {
         let mut bytes = Vec::with_capacity(1 << 15);
         self.fields(|_, hash| bytes.extend(hash.to_le_bytes()));
@@ -41,12 +41,13 @@ impl World {
             each(Entity::Ship(number), &of_body(&craft.body));
         }
         for Debris { id, body, ship, parts, born_at } in debris {
-            each(Entity::Debris(*id), &[("origin", hash_of(&(ship, parts, born_at)))]);
+            let origin = [*ship].into_iter().chain(parts.iter().copied()).map(u64::from);
+            each(Entity::Debris(*id), &[("origin", hash_of_words(origin.chain([*born_at])))]);
             each(Entity::Debris(*id), &of_body(body));
         }
         for &Round { id, position, velocity_m_s, shooter, damage, ticks_left } in rounds {
             let fields = [
-                ("charge", hash_of(&(id, shooter, damage, ticks_left))),
+                ("charge", of_floats([id.into(), shooter.into(), damage.into(), ticks_left])),
                 ("velocity", of_floats(velocity_m_s.to_array())),
                 ("position", of_floats(position.to_array())),
             ];
@@ -71,7 +72,7 @@ fn of_craft(craft: &Craft) -> [(&'static str, u64); 5] {
         ("pilot", hash_of(&(is_steered, mind))),
         ("controls", hash_of(controls)),
         ("guns", hash_of(loaded_at)),
-        ("health", hash_of(parts)),
+        ("health", hash_of_words(parts.iter().flat_map(of_part))),
         ("condition", hash_of(&(burning_since, wrecked_at))),
     ]
 }
@@ -84,15 +85,16 @@ fn of_body(body: &Body) -> [(&'static str, u64); 5] {
         ("spin", of_floats(spin_rad_s.to_array())),
         ("position", of_floats(position.to_array())),
         ("rotation", of_floats(rotation.to_array())),
-        ("rest", hash_of(calm_ticks)),
+        ("rest", hash_of_words([u64::from(*calm_ticks)])),
     ]
+}
+
+fn of_part(&PartState { health, lost_at }: &PartState) -> [u64; 2] {
+    // Nothing is lost at tick 0.
+    [health.to_bits().into(), lost_at.unwrap_or(0)]
 }
 
 /// Adding zero turns −0 into 0, which `min` and `max` may choose between as they like.
 fn of_floats<const N: usize>(values: [f64; N]) -> u64 {
-    let mut bytes = [[0; 8]; N];
-    for (bytes, value) in bytes.iter_mut().zip(values) {
-        *bytes = (value + 0.0).to_le_bytes();
-    }
-    xxh3_64(bytes.as_flattened())
+    hash_of_words(values.into_iter().map(|it| (it + 0.0).to_bits()))
 }

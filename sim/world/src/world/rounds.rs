@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::World;
 use super::state::{Round, State};
-use crate::physics::{Body, Lineup, Obstacles, Path, Pose};
+use crate::physics::{Body, Obstacles, Path, Pose, Sieve};
 use crate::{Event, Hit, Struck, TICK_S, limits};
 
 impl World {
@@ -57,8 +57,7 @@ impl World {
         let mut rounds = std::mem::take(&mut self.state.rounds);
         let (targets, mut hits) = (self.targets(before), Vec::new());
         rounds.retain_mut(|round| {
-            let path =
-                Path { from: round.position, to: round.position + round.velocity_m_s * TICK_S };
+            let path = Path::starting(round.position, round.velocity_m_s * TICK_S);
             let first = targets.first_along(path, round.shooter.into());
             if let Some((time, struck)) = first.filter(|&(time, _)| time <= round.ticks_left) {
                 hits.push((
@@ -85,8 +84,8 @@ impl World {
             let path = Path { from: before.to_world(body.bulk.ball.centre), to: body.centre() };
             path.bounds(body.radius_m())
         });
-        let (lineup, ships) = (Lineup::new(boxes), self.state.ships.len());
-        Targets { obstacles: &self.setup.obstacles, bodies, before, ships, lineup }
+        let (sieve, ships) = (Sieve::new(boxes), self.state.ships.len());
+        Targets { obstacles: &self.setup.obstacles, bodies, before, ships, sieve }
     }
 }
 
@@ -98,21 +97,21 @@ struct Targets<'a> {
     before: &'a [Pose],
     /// How many of the bodies are ships.
     ships: usize,
-    lineup: Lineup,
+    sieve: Sieve,
 }
 
 impl Targets<'_> {
     /// When the path first touches something, and what.
     fn first_along(&self, path: Path, shooter: usize) -> Option<(f64, Struck)> {
         let mut first = self.obstacles.first_along(path, 0.0).map(|it| (it.time, Struck::Obstacle));
-        for number in self.lineup.overlapping(path.bounds(0.0)) {
+        self.sieve.overlapping(path.bounds(0.0), |number| {
             let (body, is_ship) = (self.bodies[number], number < self.ships);
             // As the body sees it, each tick's path starts where the last one's ended. So nothing
             // slips between them, however fast either moves.
             let seen =
                 Path { from: self.before[number].to_own(path.from), to: body.pose.to_own(path.to) };
             if (is_ship && number == shooter) || !body.bulk.ball.meets(seen) {
-                continue;
+                return;
             }
             for (part, hull) in body.bulk.hulls().filter(|(_, hull)| hull.is_beside(seen, 0.0)) {
                 let Some(entry) = hull.entry(seen, 0.0) else { continue };
@@ -122,7 +121,7 @@ impl Targets<'_> {
                     first = Some((entry.time, struck));
                 }
             }
-        }
+        });
         first
     }
 }
