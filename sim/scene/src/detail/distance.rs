@@ -147,13 +147,14 @@ fn squared_distance(point: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
         let along = edge.dot(point - from) / edge.length_squared().max(f64::MIN_POSITIVE);
         point.distance_squared(from + edge * along.clamp(0.0, 1.0))
     };
-    edges.map(to_edge).into_iter().fold(f64::INFINITY, f64::min)
+    edges.into_iter().map(to_edge).fold(f64::INFINITY, f64::min)
 }
 
 fn longest_edge([a, b, c]: [DVec3; 3]) -> f64 {
     a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt()
 }
 
-fn exact(triangle: &Triangle) -> [DVec3; 3] {
-    triangle.map(|corner| Vec3::from(corner).as_dvec3())
+/// Written out, since `map` is not inlined here and this is the innermost loop.
+fn exact(&[a, b, c]: &Triangle) -> [DVec3; 3] {
+    [Vec3::from(a).as_dvec3(), Vec3::from(b).as_dvec3(), Vec3::from(c).as_dvec3()]
 }
