@@ -28,8 +28,8 @@ mod report;
 mod savings;
 mod settings;
 mod ship;
-mod takes;
 mod simulate;
+mod takes;
 mod target;
 mod verify;
 

@@ -19,7 +19,9 @@ mod texture;
 
 pub use bounds::Bounds;
 pub use detail::{Detail, Level, Simplified, excerpt, simplify};
-pub use import::{Defect, ImportError, Imported, Piece, Pieces, beside, framed, import, import_pieces};
+pub use import::{
+    Defect, ImportError, Imported, Piece, Pieces, beside, framed, import, import_pieces,
+};
 pub use merge::append;
 pub use plan::{Instant, Moment, Optimisations, Planner, Shape, Shot, Source};
 pub use scene::{Camera, Daylight, Object, Scene, Wind};
