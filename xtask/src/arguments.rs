@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use twinpass::harness::{Adapter, Case, Fault, Leg, Settings, Simd};
+use twinpass::harness::{Adapter, Fault, Leg, Settings, Simd};
 
 /// Proves that a wgpu renderer draws what it should, pass by pass and bit for bit.
 ///
@@ -36,15 +36,15 @@ pub enum Command {
     Render(crate::render::Render),
     /// Time the reference and the built-in adapter beside the driver, and the simulation
     Bench {
-        /// The cases and workloads to time [default: all]
-        #[arg(value_name = "CASE")]
-        cases: Vec<crate::bench::Timed>,
+        /// The cases, workloads, built-in scenes and files to time [default: every case and workload]
+        #[arg(value_name = "CASE|TARGET")]
+        cases: Vec<OsString>,
         /// Measure this one leg and print it as JSON. `bench` runs itself so, once for each leg.
-        #[arg(long, hide = true)]
+        #[arg(long, hide = true, requires = "only")]
         child: Option<Leg>,
-        /// The one case that the child measures
+        /// The one case or target that the child measures
         #[arg(long, hide = true, requires = "child")]
-        only: Option<Case>,
+        only: Option<OsString>,
     },
     /// Make a ship that comes apart from a painted model and a copy that is split into parts
     Ship(crate::ship::Ship),

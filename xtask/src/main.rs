@@ -54,9 +54,8 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
             verify(settings, &targets)?
         }
         Command::Render(arguments) => render::run(arguments, settings)?,
-        Command::Bench { child: Some(leg), cases, only } => {
-            let cases = only.map_or_else(|| bench::chosen(&cases).0, |case| vec![case]);
-            say!("{}", json!(Harness::new(settings)?.measure(leg, &cases)?));
+        Command::Bench { child: Some(leg), only: Some(name), .. } => {
+            say!("{}", json!(bench::measure_here(settings, leg, &name)?));
             return Ok(Value::Null);
         }
         Command::Bench { cases, .. } => bench::run(settings, &cases)?,

@@ -26,6 +26,7 @@ const LOSSLESS: [&str; 2] = ["culling-lossless", "instancing-lossless"];
 #[case("verify --fault edge-garbage", "needs a driver")]
 #[case("render cube --out here --on pinned", "needs a driver")]
 #[case("bench everything", "ships-depth, ships-frame")]
+#[case("bench absent.toml", "absent.toml")]
 fn bad_usage_is_refused_by_name(#[case] line: &str, #[case] phrase: &str) {
     Sandbox::new().run(line).expect(2, &[phrase]);
 }
@@ -146,6 +147,18 @@ fn bench_gives_a_time_for_each_pass() {
             && case["adapter_ms"].is_null()
     );
     assert_eq!(case["passes"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn bench_times_a_scene_file() {
+    let sandbox = Sandbox::new();
+    let scene = "version = 1\nsize = [64, 48]\nshadows.enabled = false\n\
+                 shapes.crate.kind = 'box'\n[[instances]]\nof = 'crate'\n[end]\n";
+    std::fs::write(sandbox.path("crate.toml"), scene).unwrap();
+    sandbox.run("bench crate.toml --json bench.json").expect(0, &["crate.toml: 12 triangles"]);
+    let case = &sandbox.json("bench.json")["cases"][0];
+    assert!(case["name"] == "crate.toml" && case["size"][1] == 48, "{case}");
+    assert!(case["reference_ms"].as_f64() > Some(0.0) && case["builtin_ms"].as_f64() > Some(0.0));
 }
 
 #[test]

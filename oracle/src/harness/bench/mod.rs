@@ -16,7 +16,7 @@ use twinpass_raster::Rules;
 pub use self::case::Case;
 pub use self::timing::{Contrast, PassTiming, Timing};
 pub use self::workload::{Workload, WorkloadTiming};
-use super::{Harness, Leg, named};
+use super::{Harness, Leg, Target, named};
 use crate::Error;
 
 /// The least count and length of untimed runs, in which pipelines compile and memory is touched.
@@ -55,17 +55,45 @@ impl Harness {
     /// If the driver fails.
     pub fn measure(&mut self, leg: Leg, cases: &[Case]) -> Result<Vec<Measurement>, Error> {
         let cases = if self.legs.can_run(leg) { cases } else { &[] };
-        cases.iter().map(|&case| self.measure_one(leg, case)).collect()
+        let measure = |case: &Case| {
+            let frame = case.plan(self.settings.size)?;
+            self.measure_passes(leg, &case.passes(&frame), frame)
+        };
+        cases.iter().map(measure).collect()
     }
 
-    fn measure_one(&mut self, leg: Leg, case: Case) -> Result<Measurement, Error> {
-        let frame = case.plan(self.settings.size)?;
-        let passes = case.passes(&frame);
-        let mut measurement = Measurement::of_work(&frame, &passes);
+    /// Times every pass of one view of `target` in the same way: by default, of the first.
+    ///
+    /// # Errors
+    /// If it has no such view, or the driver fails.
+    pub fn measure_target(
+        &mut self,
+        leg: Leg,
+        target: &Target,
+    ) -> Result<Option<Measurement>, Error> {
+        let (settings, mut measurement) = (&self.settings.clone(), None);
+        if self.legs.can_run(leg) {
+            target.film(&target.cues(settings)?[..1], settings, |take| {
+                let frame = take.planted.frame(take.shot, leg);
+                let passes = Vec::from_iter(frame.passes());
+                measurement = Some(self.measure_passes(leg, &passes, frame)?);
+                Ok(())
+            })?;
+        }
+        Ok(measurement)
+    }
+
+    fn measure_passes(
+        &mut self,
+        leg: Leg,
+        passes: &[&Pass],
+        frame: Frame,
+    ) -> Result<Measurement, Error> {
+        let mut measurement = Measurement::of_work(&frame, passes);
         if leg == Leg::Reference {
             let mut reference =
                 Reference::new(self.settings.simd, Rules::default(), Formats::Listed);
-            measurement.time(&passes, |passes| {
+            measurement.time(passes, |passes| {
                 passes.iter().for_each(|pass| reference.run(pass, &frame));
                 Ok(())
             })?;
@@ -80,7 +108,7 @@ impl Harness {
         drop(frame);
         driver.queue.submit([]);
         driver.finish()?;
-        measurement.time(&passes, |passes| {
+        measurement.time(passes, |passes| {
             let mut encoder = driver.device.create_command_encoder(&Default::default());
             passes.iter().for_each(|pass| renderer.encode(pass, &mut encoder, &target));
             driver.queue.submit([encoder.finish()]);

@@ -9,12 +9,12 @@ use super::{Case, Measurement};
 
 const HEADINGS: [&str; 5] = ["ms", "triangles", "reference", "builtin", "adapter"];
 
-/// How long a case took. It serialises as an entry of `--json`'s `cases`.
+/// How long a case took, or a target of this name. It serialises as an entry of `--json`'s `cases`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Timing {
-    /// The case.
-    pub name: Case,
+pub struct Timing<Name = Case> {
+    /// What was timed.
+    pub name: Name,
     /// The width and height.
     pub size: [u32; 2],
     /// How many triangles the camera is given; in a case of shadows alone, the cascades.
@@ -59,10 +59,10 @@ pub struct PassTiming {
 #[derive(Clone, Copy, Debug)]
 pub struct Contrast<'a>([&'a Timing; 2]);
 
-impl Timing {
+impl<Name> Timing<Name> {
     /// Sets one case's measurements side by side.
     pub fn new(
-        case: Case,
+        name: Name,
         reference: &Measurement,
         builtin: &Measurement,
         adapter: Option<&Measurement>,
@@ -80,7 +80,7 @@ impl Timing {
             })
         });
         Self {
-            name: case,
+            name,
             size: reference.size,
             triangles: reference.triangles,
             coverage: reference.coverage,
@@ -112,7 +112,7 @@ impl<'a> Contrast<'a> {
     }
 }
 
-impl fmt::Display for Timing {
+impl<Name: fmt::Display> fmt::Display for Timing<Name> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { name, size: [width, height], triangles, .. } = self;
         let percent = self.coverage * 100.0;
