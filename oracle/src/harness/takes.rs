@@ -3,15 +3,13 @@
 use std::borrow::Cow;
 
 use twinpass_scene::{Moment, Planner, Scene, Shot};
+use twinpass_world::limits::LAST_TICK;
 use twinpass_world::{Break, Capture, World};
 
 use super::faults::{self, Planted};
 use super::target::Terms;
 use super::{Fault, Settings, Target};
 use crate::Error;
-
-/// A tick is reached by playing all before it, so a mistyped one could take for ever.
-const LAST_TICK: u64 = 1_000_000;
 
 /// One picture, as it is and as the legs get it.
 pub(super) struct Take<'a> {

@@ -97,7 +97,7 @@ impl Target {
 
     /// Whether any of its pictures depends on the simulation's rules.
     pub(super) fn is_simulated(&self) -> bool {
-        self.is_played && !(self.scenario.ships.is_empty() && self.scenario.bands.is_empty())
+        self.is_played && !self.scenario.is_idle()
     }
 
     /// The size of its pictures under `settings`.

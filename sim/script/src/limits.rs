@@ -9,8 +9,8 @@ use crate::Result;
 
 /// The largest coordinate or length.
 pub const REACH_M: f64 = 1e6;
-/// Over four hours.
-pub const LAST_TICK: u32 = 1_000_000;
+/// In the width that a file's whole numbers have.
+pub const LAST_TICK: u32 = world::LAST_TICK as u32;
 /// The most copies that one grid or scatter makes.
 pub const COPIES: u32 = 250_000;
 

@@ -28,3 +28,6 @@ pub const REACH_M: f64 = 1e7;
 pub const SHIP_REACH_M: f64 = 1e4;
 /// The speed of a ship.
 pub const SPEED_M_S: f64 = 1e4;
+/// The last tick that a command or a scene file may ask for: over four and a half hours in. A tick
+/// is reached by playing all before it, so a mistyped one could take for ever.
+pub const LAST_TICK: u64 = 1_000_000;

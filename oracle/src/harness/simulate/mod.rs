@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
+use twinpass_world::limits::LAST_TICK;
 use twinpass_world::replay::{Recorder, is_replay};
 use twinpass_world::{Event, Hit, Scenario, Struck, TICKS_PER_SECOND, World};
 
@@ -16,9 +17,6 @@ pub use self::replay::{Difference, Divergence, Replayed, replay};
 pub use self::soak::{SoakFailure, SoakOptions, Soaked, soak};
 use super::Target;
 use crate::{Error, files};
-
-/// The longest match: over four and a half hours.
-const MOST_TICKS: u64 = 1_000_000;
 
 /// How to play. The default is ten seconds from the target's own seed, with nothing written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -134,8 +132,8 @@ impl Tally {
 }
 
 fn check_ticks(ticks: u64) -> Result<(), Error> {
-    let refuse = || Error::Usage(format!("{ticks} ticks are too many; the most is {MOST_TICKS}"));
-    (ticks <= MOST_TICKS).then_some(()).ok_or_else(refuse)
+    let refuse = || Error::Usage(format!("{ticks} ticks are too many; the most is {LAST_TICK}"));
+    (ticks <= LAST_TICK).then_some(()).ok_or_else(refuse)
 }
 
 fn seeded(target: &Target, seed: u64) -> Arc<Scenario> {
@@ -148,8 +146,10 @@ fn start(target: &Target, scenario: &Arc<Scenario>) -> Result<World, Error> {
 
 /// Says so, if nothing in `target` is simulated.
 fn why_idle(target: &Target) -> Option<String> {
-    let is_idle = target.scenario().ships.is_empty() && target.scenario().bands.is_empty();
-    is_idle.then(|| format!("`{}` has no ships or walkers to simulate", target.name()))
+    target
+        .scenario()
+        .is_idle()
+        .then(|| format!("`{}` has no ships or walkers to simulate", target.name()))
 }
 
 /// Lets only an earlier replay be replaced, and so never a scene, a ship or a model.

@@ -159,6 +159,11 @@ impl std::fmt::Debug for World {
 }
 
 impl Scenario {
+    /// Whether it has nothing to simulate.
+    pub fn is_idle(&self) -> bool {
+        self.ships.is_empty() && self.bands.is_empty()
+    }
+
     /// The inputs of its orders for the step that ends at this tick.
     pub fn inputs_at(&self, tick: u64) -> Vec<Input> {
         let due = &self.orders[self.orders.partition_point(|order| order.tick < tick)..];
