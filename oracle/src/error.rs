@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use twinpass_picture::FileError;
+
 /// Why a run could not be made. Its message names the file or the option, and the cause.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -28,6 +30,12 @@ pub enum Error {
         /// What it said.
         message: String,
     },
+}
+
+impl From<FileError> for Error {
+    fn from(FileError { path, cause }: FileError) -> Self {
+        Self::File { path, cause }
+    }
 }
 
 impl Error {

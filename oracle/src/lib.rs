@@ -27,22 +27,14 @@ pub mod builtin {
     };
 }
 
-#[cfg(feature = "renderer")]
-mod checks;
-#[cfg(feature = "renderer")]
+#[cfg(feature = "testing")]
 mod driver;
-#[cfg(feature = "renderer")]
+#[cfg(feature = "testing")]
 mod error;
-#[cfg(feature = "renderer")]
-mod export;
-#[cfg(feature = "renderer")]
-mod files;
 #[cfg(feature = "renderer")]
 pub mod harness;
 #[cfg(feature = "renderer")]
 mod judge;
-#[cfg(feature = "renderer")]
-mod picture;
 
-#[cfg(feature = "renderer")]
+#[cfg(feature = "testing")]
 pub use error::Error;

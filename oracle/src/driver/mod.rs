@@ -5,11 +5,11 @@ mod read;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+pub(crate) use probe::Profile;
 use twinpass_device::{Diagnostics, Options, Simd};
 use wgpu::DeviceType;
 
 use crate::Error;
-use crate::judge::Profile;
 
 /// What to tell someone who has no driver.
 pub(crate) const HOW_TO_GET_LAVAPIPE: &str = "To get lavapipe, which needs no GPU: `apt install \

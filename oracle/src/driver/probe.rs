@@ -3,6 +3,7 @@
 use twinpass_maths::format::Format;
 use twinpass_maths::lanes::Mask;
 use twinpass_maths::vector::Vec4;
+use twinpass_picture::Picture;
 use twinpass_raster::{
     Compare, Draw, Fragment, Image, Interface, Lane, Planes, Program, Rounding, Rules, State,
     Target, Targets, Vertex,
@@ -11,8 +12,15 @@ use wgpu::util::DeviceExt;
 
 use super::Driver;
 use crate::Error;
-use crate::judge::Profile;
-use crate::picture::Picture;
+
+/// What a driver does, as far as a probe can tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Profile {
+    /// The nearest rules.
+    pub rules: Rules,
+    /// The same, but with the other rounding for each store that those didn't predict exactly.
+    pub or_else: Rules,
+}
 
 const SIZE: [u32; 2] = [256; 2];
 /// Each triangle has a cell of this many pixels each way to itself.

@@ -2,10 +2,10 @@
 
 use twinpass_frame::passes::BUFFER_WIDTH;
 use twinpass_maths::format::Format;
+use twinpass_picture::Picture;
 
 use super::Driver;
 use crate::Error;
-use crate::picture::Picture;
 
 /// The most that is copied at a time, so that the largest picture fits the least limit on a buffer.
 const BAND_BYTES: u32 = 64 << 20;

@@ -9,12 +9,12 @@ use twinpass_frame::{Attributes, Draw, Frame, Material, Mesh, Skin, Slides};
 use twinpass_gpu::{Renderer, texture_format};
 use twinpass_maths::format::Format;
 use twinpass_passes::Reference;
+use twinpass_picture::Picture;
 use twinpass_raster::Rules;
 use twinpass_scene::light::Light;
 use twinpass_scene::{Object, Shadows};
 
 use super::*;
-use crate::picture::Picture;
 
 struct Application {
     driver: Driver,

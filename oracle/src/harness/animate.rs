@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use twinpass_frame::passes::FINAL;
+use twinpass_picture::files;
 use twinpass_world::TICKS_PER_SECOND;
 
 use super::takes::Cue;
 use super::{Harness, Leg, Settings, Target};
-use crate::{Error, files};
+use crate::Error;
 
 /// Ten minutes, if no tick is skipped.
 const MOST_FRAMES: u64 = 36_000;
@@ -37,7 +38,7 @@ impl Harness {
         let cues = Vec::from_iter(ticks.step_by(every.into()).map(|tick| Cue { tick, ..camera }));
 
         let path = folder.join("animation.png");
-        let unwritable = |cause| files::unwritable(&path, cause);
+        let unwritable = |cause| Error::from(files::unwritable(&path, cause));
         files::stream(&path, |file| {
             let mut film = start(BufWriter::new(file), size, frames, every).map_err(unwritable)?;
             target.film(&cues, &settings, |take| {

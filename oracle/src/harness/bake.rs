@@ -5,10 +5,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use twinpass_picture::files;
 use twinpass_studio::{Baking, EXTENSION, Options, Subject};
 
 use super::Target;
-use crate::{Error, files};
+use crate::Error;
 
 /// How to bake. The default is 30 frames a second of every bone, interpolated.
 #[derive(Clone, Debug, PartialEq)]

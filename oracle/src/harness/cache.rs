@@ -4,9 +4,9 @@
 use std::path::{Path, PathBuf};
 
 use image::codecs::png::CompressionType;
+use twinpass_picture::{Picture, export, files};
 
-use crate::picture::Picture;
-use crate::{Error, export, files};
+use crate::Error;
 
 pub(super) struct Cache(PathBuf);
 
@@ -26,7 +26,7 @@ impl Cache {
         if path.exists() {
             Ok(())
         } else {
-            files::write(&path, &export::png(picture, CompressionType::Fast))
+            Ok(files::write(&path, &export::png(picture, CompressionType::Fast))?)
         }
     }
 

@@ -3,8 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use twinpass_frame::passes::Attachment;
-
-use crate::picture::Picture;
+use twinpass_picture::Picture;
 
 /// Pictures, in the order of the pass list. Indexing by one that isn't there panics.
 #[derive(PartialEq)]

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use twinpass_frame::Frame;
 use twinpass_frame::passes::{Attachment, Depth, Formats, Geometry, PASSES, Pass};
 use twinpass_passes::Reference;
+use twinpass_picture::Picture;
 
 use super::capture::Capture;
 use super::{Explained, Simd};
 use crate::judge::{Case, Kind, Pair, Profile, Rule, Stage, Verdict};
-use crate::picture::Picture;
 
 /// How one attachment differs from what was expected.
 pub(super) struct Difference<'a> {

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use image::codecs::png::CompressionType;
 use twinpass_frame::passes::{Attachment, FINAL};
+use twinpass_picture::{Picture, export, files};
 
 use super::cache::Cache;
 use super::capture::Capture;
 use super::compare::Difference;
 use super::goldens::Record;
 use super::{Comparison, Explained, Harness, Mismatch, Report, Target};
-use crate::picture::Picture;
-use crate::{Error, export, files};
+use crate::Error;
 
 /// A report in the making, and the files that go with it.
 pub(super) struct Findings {
@@ -122,7 +122,7 @@ impl Findings {
                     .join(format!("view{view}.{against}.{pass}.{attachment}.{role}.png"));
                 let written = files::write(&path, &export::png(&picture, CompressionType::Fast));
                 comparison.pictures.extend(written.is_ok().then(|| path.display().to_string()));
-                self.warn_of(written);
+                self.warn_of(written.map_err(Error::from));
             }
         }
         self.report.comparisons.push(comparison);

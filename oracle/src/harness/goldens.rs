@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 
 use image::codecs::png::CompressionType;
 use twinpass_frame::passes::{Attachment, FINAL};
+use twinpass_picture::{Picture, export, files};
 use twinpass_world::RULES;
 
 use super::capture::Capture;
 use super::settings::GOLDEN_SIZE;
 use super::{Check, Saving, Target, View};
-use crate::picture::Picture;
-use crate::{Error, export, files};
+use crate::Error;
 
 /// The version of the text's layout.
 const FORMAT: u32 = 2;

@@ -4,6 +4,7 @@ use twinpass_frame::Frame;
 use twinpass_frame::passes::{self, Attachment, FINAL, Formats, PASSES, Pass};
 use twinpass_gpu::{Hook, Options, Renderer, Shaders, Shipped, texture_format};
 use twinpass_passes::Reference;
+use twinpass_picture::Picture;
 use twinpass_raster::Rules;
 
 use super::capture::Capture;
@@ -11,7 +12,6 @@ use super::pinning::Pinning;
 use super::{Simd, named};
 use crate::Error;
 use crate::driver::{Driver, HOW_TO_GET_LAVAPIPE};
-use crate::picture::Picture;
 
 /// One way to run a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

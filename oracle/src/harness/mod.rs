@@ -104,7 +104,7 @@ pub fn adapters() -> Vec<String> {
 /// # Errors
 /// If it can't be written. What was there is then unchanged.
 pub fn write_atomically(path: &std::path::Path, bytes: &[u8]) -> Result<(), Error> {
-    crate::files::write(path, bytes)
+    Ok(twinpass_picture::files::write(path, bytes)?)
 }
 
 /// Finds the item called `name`, in any letter case, or says what else there is.

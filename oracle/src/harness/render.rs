@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use image::codecs::png::CompressionType;
 use rayon::prelude::*;
 use twinpass_frame::passes::FINAL;
+use twinpass_picture::{export, files};
 
 use super::capture::Capture;
 use super::{Harness, Leg, Target};
-use crate::{Error, export, files};
+use crate::Error;
 
 impl Harness {
     /// Draws one view of `target` on `leg`, by default the first, and writes `final.png` and a

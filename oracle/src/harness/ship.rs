@@ -8,6 +8,7 @@ use image::codecs::png::CompressionType;
 use serde::Serialize;
 use twinpass_frame::passes::{FINAL, Formats, PASSES};
 use twinpass_passes::Reference;
+use twinpass_picture::{Picture, export, files};
 use twinpass_raster::Rules;
 use twinpass_scene::ship::Ship;
 use twinpass_scene::{Planner, Shot};
@@ -16,8 +17,7 @@ use twinpass_studio::ship::{self, Bearing, ENDING, Made};
 
 use super::Settings;
 use super::bake::lossily;
-use crate::picture::Picture;
-use crate::{Error, export, files};
+use crate::Error;
 
 const PICTURE_SIZE: [u32; 2] = [1280, 960];
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use twinpass_demos::{Build, DEMOS, Demo};
+use twinpass_picture::files;
 use twinpass_scene::Scene;
 use twinpass_script::{Budgets, Script};
 use twinpass_studio::ship;
@@ -13,7 +14,7 @@ use twinpass_world::Scenario;
 use super::goldens::Store;
 use super::settings::GOLDEN_SIZE;
 use super::{Settings, laws};
-use crate::{Error, files};
+use crate::Error;
 
 /// How many ships of a ship file's type fight when it is simulated.
 const SKIRMISH_SHIPS: usize = 8;

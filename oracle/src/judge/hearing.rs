@@ -3,10 +3,10 @@
 use std::ops::BitOr;
 
 use twinpass_maths::format::Format;
+use twinpass_picture::{Picture, Texel};
 
 use super::span::{Colour, Span};
 use super::{Case, Pair, Rule, Verdict};
-use crate::picture::{Picture, Texel};
 
 pub(super) struct Hearing<'a> {
     pub case: &'a Case<'a>,

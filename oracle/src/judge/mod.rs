@@ -25,18 +25,9 @@ use hearing::Hearing;
 use rayon::prelude::*;
 pub(crate) use stage::Stage;
 use twinpass_frame::passes::Blend;
-use twinpass_raster::Rules;
+use twinpass_picture::Picture;
 
-use crate::picture::Picture;
-
-/// What a driver does, as far as a probe can tell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Profile {
-    /// The nearest rules.
-    pub rules: Rules,
-    /// The same, but with the other rounding for each store that those didn't predict exactly.
-    pub or_else: Rules,
-}
+pub(crate) use crate::driver::Profile;
 
 /// Why a driver may store something other than the reference does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

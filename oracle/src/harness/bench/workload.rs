@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use glam::{DAffine3, DQuat, DVec3};
 use serde::Serialize;
+use twinpass_picture::files;
 use twinpass_scene::Object;
 use twinpass_world::{Scenario, TICKS_PER_SECOND, World};
 
 use super::median_ms;
+use crate::Error;
 use crate::harness::{ShipOptions, Tally, make_ship};
-use crate::{Error, files};
 
 /// The ships of `sim-combat`, and how long they fight.
 const COMBAT: (usize, u64) = (64, 60 * TICKS_PER_SECOND);

@@ -9,6 +9,7 @@ mod visibility;
 
 use twinpass_frame::Frame;
 use twinpass_frame::passes::Attachment;
+use twinpass_picture::Picture;
 use twinpass_scene::{Planner, Shot};
 use twinpass_world::Break;
 
@@ -18,7 +19,6 @@ use super::legs::Legs;
 use super::takes::Take;
 use super::{Check, Leg};
 use crate::Error;
-use crate::picture::Picture;
 
 /// One view on one leg, for a law to examine.
 pub(super) struct Trial<'a> {

@@ -11,13 +11,13 @@ use glam::{DAffine3, DVec3, Vec3};
 use twinpass_frame::passes::SKINNED_POSITION;
 use twinpass_frame::uniforms::Influence;
 use twinpass_frame::{Draw, Frame, Mesh, Rigging, Skin};
+use twinpass_picture::Picture;
 use twinpass_scene::animation::{Figure, Pose, Posture};
 use twinpass_scene::crowd::TrueVertex;
 use twinpass_scene::{Detail, Moment, Planner, Source};
 
 use super::{Finding, Trial};
 use crate::Error;
-use crate::picture::Picture;
 
 /// The roundings that a term of a coordinate goes through, besides one for each morph target.
 const ROUNDINGS: usize = 16;

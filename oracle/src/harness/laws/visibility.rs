@@ -1,10 +1,10 @@
 //! The checks of any right frame's depth, ids and numbers.
 
 use twinpass_frame::passes::{DEPTH, OBJECT_ID};
+use twinpass_picture::checks::{self, Visibility};
 
 use super::{Finding, Trial};
 use crate::Error;
-use crate::checks::{self, Visibility};
 
 pub(super) fn prepass_agreement(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     let seen = visibility(trial);

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
+use twinpass_picture::files;
 use twinpass_world::limits::LAST_TICK;
 use twinpass_world::replay::{Recorder, is_replay};
 use twinpass_world::{Event, Hit, Scenario, Struck, TICKS_PER_SECOND, World};
@@ -16,7 +17,7 @@ use twinpass_world::{Event, Hit, Scenario, Struck, TICKS_PER_SECOND, World};
 pub use self::replay::{Difference, Divergence, Replayed, replay};
 pub use self::soak::{SoakFailure, SoakOptions, Soaked, soak};
 use super::Target;
-use crate::{Error, files};
+use crate::Error;
 
 /// How to play. The default is ten seconds from the target's own seed, with nothing written.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4, Vec2, Vec4, dvec2};
 use rayon::prelude::*;
 use twinpass_frame::uniforms::Lookup;
+use twinpass_picture::Picture;
 
 use super::triangle::Triangle;
-use crate::picture::Picture;
 
 /// The filter is a tent that falls to nothing this far from its middle, along each axis.
 pub(super) const TENT_TEXELS: f64 = 2.0;

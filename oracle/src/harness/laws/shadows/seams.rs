@@ -2,11 +2,11 @@
 //! to what the next does. Each is found afresh from the leg's own map.
 
 use glam::{DVec2, DVec3};
+use twinpass_picture::Picture;
 use twinpass_scene::Shadows;
 
 use super::chart::{Chart, TENT_TEXELS};
 use super::{ROUNDING_TEXELS, Receiver};
-use crate::picture::Picture;
 
 /// Whether the receiver is in a blend, or as near to one as that is wide, and off the ramp.
 pub(super) fn is_step(map: &Picture, receiver: &Receiver, charts: &[Chart]) -> bool {

@@ -8,12 +8,12 @@ use twinpass_frame::uniforms::Lookup;
 use twinpass_frame::{Attributes, Material, Mesh};
 use twinpass_maths::lanes::Simd;
 use twinpass_passes::Reference;
+use twinpass_picture::Picture;
 use twinpass_scene::{Bounds, Camera, Daylight, Object, Scene};
 
 use super::tree::{Shaft, Tree, arrange};
 use super::triangle::Triangle;
 use super::*;
-use crate::picture::Picture;
 
 const SIZE: [u32; 2] = [256, 144];
 const FOUR_BITS: Rules = Rules {

@@ -5,14 +5,15 @@ use std::io::Cursor;
 use exr::prelude::{
     AnyChannel, AnyChannels, FlatSamples, Layer, LayerAttributes, WritableImage, f16,
 };
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+pub use image::codecs::png::CompressionType;
+use image::codecs::png::{FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
 use twinpass_maths::format::{Channel, Encoding, Format};
 
-use crate::picture::{Picture, Texel};
+use crate::{Picture, Texel};
 
 /// The words as the RGBA pixels of a PNG: for an `Rgba8Unorm` picture, the picture itself.
-pub(crate) fn png(picture: &Picture, compression: CompressionType) -> Vec<u8> {
+pub fn png(picture: &Picture, compression: CompressionType) -> Vec<u8> {
     let (mut bytes, [width, height]) = (Vec::new(), picture.size);
     PngEncoder::new_with_quality(&mut bytes, compression, FilterType::Adaptive)
         .write_image(
@@ -26,7 +27,7 @@ pub(crate) fn png(picture: &Picture, compression: CompressionType) -> Vec<u8> {
 }
 
 /// The inverse of [`png`], if `bytes` hold a picture of this size.
-pub(crate) fn from_png(bytes: &[u8], format: Format, size: [u32; 2]) -> Option<Picture> {
+pub fn from_png(bytes: &[u8], format: Format, size: [u32; 2]) -> Option<Picture> {
     let reader = || ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
     if reader().into_dimensions().ok()? != (size[0] * format.words() as u32, size[1]) {
         return None;
@@ -36,7 +37,7 @@ pub(crate) fn from_png(bytes: &[u8], format: Format, size: [u32; 2]) -> Option<P
 }
 
 /// An OpenEXR file from which every bit can be recovered, with nothing in it but the texels.
-pub(crate) fn exr(picture: &Picture) -> Vec<u8> {
+pub fn exr(picture: &Picture) -> Vec<u8> {
     let samples = |channel: &Channel| {
         let bits = picture.texels().map(|texel| channel.extract(texel.words));
         match channel.encoding {
@@ -70,7 +71,7 @@ pub(crate) fn exr(picture: &Picture) -> Vec<u8> {
 }
 
 /// `picture` made visible. `scale` sets the range of depth, so that a pair can share one.
-pub(crate) fn preview(picture: &Picture, scale: &Picture) -> Picture {
+pub fn preview(picture: &Picture, scale: &Picture) -> Picture {
     let first = |texel: Texel| texel.values().next().unwrap_or(0.0);
     let nearest = scale.texels().map(first).fold(f64::MIN_POSITIVE, f64::max);
     let signed = scale.texels().flat_map(Texel::values).any(|value| value < 0.0);
@@ -100,7 +101,7 @@ const OPAQUE: u32 = 0xff00_0000;
 
 /// `expected` dimmed, with `wrong` texels in red and other differences in blue. A ring marks the
 /// first wrong one, which may be the only one.
-pub(crate) fn difference(expected: &Picture, actual: &Picture, wrong: &[usize]) -> Picture {
+pub fn difference(expected: &Picture, actual: &Picture, wrong: &[usize]) -> Picture {
     const RED: u32 = OPAQUE | 0x00_00ff;
     const BLUE: u32 = OPAQUE | 0xa0_5020;
     const YELLOW: u32 = OPAQUE | 0x00_ffff;

@@ -8,20 +8,27 @@ use twinpass_raster::{Image, convert};
 
 /// Texels in reading order, [`Format::words`] words for each.
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Picture {
+pub struct Picture {
+    /// How a texel's words are laid out.
     pub format: Format,
+    /// The width and the height.
     pub size: [u32; 2],
+    /// The texels.
     pub words: Vec<u32>,
 }
 
 /// One texel of a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Texel {
+pub struct Texel {
+    /// How its words are laid out.
     pub format: Format,
+    /// Its words, and then zeros.
     pub words: [u32; 4],
 }
 
 impl Picture {
+    /// How many texels it has.
+    #[expect(clippy::len_without_is_empty, reason = "no texture is empty")]
     pub fn len(&self) -> usize {
         self.size[0] as usize * self.size[1] as usize
     }
@@ -31,6 +38,8 @@ impl Picture {
         [index as u32 % self.size[0], index as u32 / self.size[0]]
     }
 
+    /// The texel at this place in reading order.
+    #[inline]
     pub fn texel(&self, index: usize) -> Texel {
         let words = &self.words[index * self.format.words()..][..self.format.words()];
         Texel {
@@ -39,6 +48,7 @@ impl Picture {
         }
     }
 
+    /// Every texel, in reading order.
     pub fn texels(&self) -> impl Iterator<Item = Texel> {
         (0..self.len()).map(|index| self.texel(index))
     }
@@ -63,11 +73,13 @@ impl Picture {
         format!("{:032x}", xxhash_rust::xxh3::xxh3_128(self.bytes()))
     }
 
+    /// The words, little-endian.
     pub fn bytes(&self) -> &[u8] {
         const { assert!(cfg!(target_endian = "little"), "wgpu has no big-endian target") };
         bytemuck::cast_slice(&self.words)
     }
 
+    /// The same texels, in the rasterizer's tiles.
     pub fn to_image(&self) -> Image {
         Image::from_rows(self.format, self.size, &self.words)
     }
@@ -95,6 +107,7 @@ impl Texel {
         }
     }
 
+    /// Each channel as a number, red first.
     pub fn values(self) -> impl Iterator<Item = f64> {
         self.format.channels().iter().map(move |channel| self.value(channel))
     }

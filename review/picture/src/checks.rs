@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use twinpass_maths::format::Encoding;
 
-use crate::picture::Picture;
+use crate::Picture;
 
 /// Reversed-Z depth, and an object id that is zero where nothing was drawn.
 #[derive(Clone, Copy)]
-pub(crate) struct Visibility<'a> {
+pub struct Visibility<'a> {
+    /// `Depth32Float`.
     pub depth: &'a Picture,
+    /// `R32Uint`.
     pub ids: &'a Picture,
 }
 
@@ -97,7 +99,7 @@ impl Visibility<'_> {
 type Window = [[u32; 2]; 2];
 
 /// The texels that hold a NaN or an infinity.
-pub(crate) fn not_finite(picture: &Picture) -> Vec<usize> {
+pub fn not_finite(picture: &Picture) -> Vec<usize> {
     let mut exponents = Vec::new();
     for channel in picture.format.channels() {
         match channel.encoding {

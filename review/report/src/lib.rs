@@ -1,0 +1,1 @@
+//! Reports of a run as HTML, JUnit XML and Markdown, and the review server.
