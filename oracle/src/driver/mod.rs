@@ -6,7 +6,8 @@ mod read;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub(crate) use probe::Profile;
-use twinpass_device::{Diagnostics, Options, Simd};
+pub use read::Part;
+use twinpass_device::Diagnostics;
 use wgpu::DeviceType;
 
 use crate::Error;
@@ -41,36 +42,67 @@ pub(crate) fn adapters() -> Vec<wgpu::Adapter> {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,
         DeviceType::VirtualGpu | DeviceType::Other => 2,
-        DeviceType::Cpu => 4 - u8::from(is_lavapipe(adapter)),
+        DeviceType::Cpu => 4 - u8::from(is_lavapipe(&adapter.get_info())),
     });
     adapters
 }
 
-fn is_lavapipe(adapter: &wgpu::Adapter) -> bool {
-    adapter.get_info().name.starts_with("llvmpipe")
+fn is_lavapipe(info: &wgpu::AdapterInfo) -> bool {
+    info.name.starts_with("llvmpipe")
 }
 
 /// An adapter's name and version. lavapipe calls itself llvmpipe, and answers to both.
 pub(crate) fn name(adapter: &wgpu::Adapter) -> String {
-    let wgpu::AdapterInfo { name, driver_info, .. } = adapter.get_info();
-    let version = driver_info.split(" (").next().unwrap_or_default();
-    let prefix = if is_lavapipe(adapter) { "lavapipe: " } else { "" };
-    format!("{prefix}{name}, {version}").trim_end_matches([',', ' ']).into()
+    name_from(&adapter.get_info())
 }
 
+fn name_from(info: &wgpu::AdapterInfo) -> String {
+    let version = info.driver_info.split(" (").next().unwrap_or_default();
+    let prefix = if is_lavapipe(info) { "lavapipe: " } else { "" };
+    format!("{prefix}{}, {version}", info.name).trim_end_matches([',', ' ']).into()
+}
+
+/// The best adapter whose name holds `part`, in any letter case.
+pub(crate) fn named(part: &str) -> Result<wgpu::Adapter, Error> {
+    let adapters = adapters();
+    let matches = |it: &&wgpu::Adapter| name(it).to_lowercase().contains(&part.to_lowercase());
+    adapters.iter().find(matches).cloned().ok_or_else(|| {
+        let names: Vec<_> = adapters.iter().map(name).collect();
+        let present = match names[..] {
+            [] => format!("there is none at all. {HOW_TO_GET_LAVAPIPE}"),
+            _ => format!("there is {}", names.join("; ")),
+        };
+        Error::Usage(format!("no adapter has `{part}` in its name: {present}"))
+    })
+}
+
+/// Asks for all of an adapter's limits, and those of `features` that it has.
+pub(crate) fn descriptor(
+    adapter: &wgpu::Adapter,
+    features: wgpu::Features,
+) -> wgpu::DeviceDescriptor<'static> {
+    wgpu::DeviceDescriptor {
+        required_features: adapter.features() & features,
+        required_limits: adapter.limits(),
+        memory_hints: wgpu::MemoryHints::MemoryUsage,
+        ..Default::default()
+    }
+}
+
+pub(crate) fn request(
+    adapter: &wgpu::Adapter,
+    descriptor: &wgpu::DeviceDescriptor,
+) -> Result<(wgpu::Device, wgpu::Queue), Error> {
+    pollster::block_on(adapter.request_device(descriptor))
+        .map_err(|error| Error::Driver { adapter: name(adapter), message: error.to_string() })
+}
+
+/// The harness's own devices, which keep their errors for [`finish`](Self::finish).
+#[cfg(feature = "renderer")]
 impl Driver {
     /// The best adapter whose name holds `part`, in any letter case.
     pub fn named(part: &str) -> Result<Self, Error> {
-        let adapters = adapters();
-        let matches = |it: &&wgpu::Adapter| name(it).to_lowercase().contains(&part.to_lowercase());
-        adapters.iter().find(matches).map(Self::open).unwrap_or_else(|| {
-            let names: Vec<_> = adapters.iter().map(name).collect();
-            let present = match names[..] {
-                [] => format!("there is none at all. {HOW_TO_GET_LAVAPIPE}"),
-                _ => format!("there is {}", names.join("; ")),
-            };
-            Err(Error::Usage(format!("no adapter has `{part}` in its name: {present}")))
-        })
+        Self::open(&named(part)?)
     }
 
     /// The best adapter, if there is any.
@@ -79,14 +111,15 @@ impl Driver {
     }
 
     /// The built-in adapter.
-    pub fn builtin(simd: Simd) -> Result<Self, Error> {
+    pub fn builtin(simd: twinpass_device::Simd) -> Result<Self, Error> {
         let diagnostics = Diagnostics::new();
-        let instance = Options::new().simd(simd).report_to(&diagnostics).instance();
+        let instance =
+            twinpass_device::Options::new().simd(simd).report_to(&diagnostics).instance();
         let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
         Ok(Self { diagnostics, ..Self::open(&adapter.expect("its instance has one adapter"))? })
     }
 
-    fn open(adapter: &wgpu::Adapter) -> Result<Self, Error> {
+    pub fn open(adapter: &wgpu::Adapter) -> Result<Self, Error> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::RG11B10UFLOAT_RENDERABLE,
             required_limits: adapter.limits(),
@@ -100,12 +133,9 @@ impl Driver {
         adapter: &wgpu::Adapter,
         descriptor: &wgpu::DeviceDescriptor,
     ) -> Result<Self, Error> {
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(descriptor)).map_err(|error| {
-                Error::Driver { adapter: name(adapter), message: error.to_string() }
-            })?;
-
-        let complaint = Arc::new(Mutex::new(None));
+        let (device, queue) = request(adapter, descriptor)?;
+        let driver = Self::adopt(device, queue);
+        let Self { device, complaint, .. } = &driver;
         let record = |complaint: Arc<Mutex<Option<String>>>| {
             move |message| {
                 _ = complaint.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message)
@@ -116,16 +146,37 @@ impl Driver {
         device.set_device_lost_callback(move |_, message| {
             on_loss(format!("the device was lost: {message}"))
         });
-        let (name, is_lavapipe) = (name(adapter), is_lavapipe(adapter));
-        Ok(Self {
+        Ok(driver)
+    }
+}
+
+impl Driver {
+    /// A device whose errors go wherever they went before.
+    pub fn adopt(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let info = device.adapter_info();
+        Self {
             device,
             queue,
-            name,
-            is_lavapipe,
-            complaint,
+            name: name_from(&info),
+            is_lavapipe: is_lavapipe(&info),
+            complaint: Arc::default(),
             diagnostics: Diagnostics::new(),
             profile: OnceLock::new(),
-        })
+        }
+    }
+
+    /// Does `work`, and returns the first error that wgpu raises on this thread meanwhile.
+    pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let mut scopes = Vec::from(
+            [Internal, Validation, OutOfMemory].map(|it| self.device.push_error_scope(it)),
+        );
+        // wgpu wants them closed from the last, even by a panic.
+        scopes.reverse();
+        let result = work();
+        let raised: Vec<_> =
+            scopes.into_iter().filter_map(|it| pollster::block_on(it.pop())).collect();
+        raised.first().map_or(result, |error| Err(self.error(error.to_string().trim())))
     }
 
     /// Waits for all submitted work.
@@ -147,7 +198,9 @@ impl Driver {
     pub fn profile(&self) -> Result<Profile, Error> {
         match self.profile.get() {
             Some(&profile) => Ok(profile),
-            None => probe::profile(self).map(|profile| *self.profile.get_or_init(|| profile)),
+            None => self
+                .guarded(|| probe::profile(self))
+                .map(|profile| *self.profile.get_or_init(|| profile)),
         }
     }
 
@@ -171,5 +224,5 @@ impl Driver {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "renderer"))]
 mod tests;

@@ -207,6 +207,6 @@ fn draw_on(
     drop(pass);
     driver.queue.submit([encoder.finish()]);
 
-    let [depth, half, narrow] = [0, 1, 2].map(|it| driver.read(views[it].texture(), formats[it]));
+    let [depth, half, narrow] = views.map(|view| driver.read(view.texture()));
     Ok([depth?, half?, narrow?])
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use rstest::rstest;
+use twinpass_device::Simd;
 use twinpass_frame::passes::{self, FINAL, Formats, PASSES, SHADOW_MAP, SKINNED_POSITION};
 use twinpass_frame::{Attributes, Draw, Frame, Material, Mesh, Skin, Slides};
 use twinpass_gpu::{Renderer, texture_format};
@@ -15,6 +16,7 @@ use twinpass_scene::light::Light;
 use twinpass_scene::{Object, Shadows};
 
 use super::*;
+use crate::texels::picture_of_buffer;
 
 struct Application {
     driver: Driver,
@@ -41,9 +43,11 @@ impl Application {
         for attachment in passes::attachments() {
             let format = frame.format_of(attachment, renderer.formats());
             let drawn = match (renderer.attachment(attachment), renderer.buffer(attachment)) {
-                (Some(texture), _) => Some(driver.read(texture, format)),
-                (_, Some(buffer)) => Some(driver.read_buffer(buffer, format)),
-                _ => (attachment == FINAL).then(|| driver.read(target.texture(), format)),
+                (Some(texture), _) => Some(driver.read(texture)),
+                (_, Some(buffer)) => {
+                    Some(driver.read_bytes(buffer).map(|it| picture_of_buffer(&it, format)))
+                }
+                _ => (attachment == FINAL).then(|| driver.read(target.texture())),
             };
             let exists = frame.runs(attachment.writer());
             let expected = exists.then(|| Picture::from(reference.image(attachment)));

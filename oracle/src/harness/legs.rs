@@ -12,6 +12,7 @@ use super::pinning::Pinning;
 use super::{Simd, named};
 use crate::Error;
 use crate::driver::{Driver, HOW_TO_GET_LAVAPIPE};
+use crate::texels::picture_of_buffer;
 
 /// One way to run a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +78,10 @@ impl Legs {
         self.driver.as_ref()
     }
 
+    pub fn shaders(&self) -> &Shaders {
+        &self.shaders
+    }
+
     pub fn can_run(&self, leg: Leg) -> bool {
         matches!(leg, Leg::Reference | Leg::Builtin) || self.driver.is_some()
     }
@@ -129,8 +134,8 @@ impl Legs {
         let read = |it| {
             let format = frame.format_of(it, renderer.formats());
             let picture = match renderer.buffer(it) {
-                Some(buffer) => driver.read_buffer(buffer, format),
-                None => driver.read(renderer.attachment(it).unwrap_or(target.texture()), format),
+                Some(buffer) => driver.read_bytes(buffer).map(|it| picture_of_buffer(&it, format)),
+                None => driver.read(renderer.attachment(it).unwrap_or(target.texture())),
             };
             Ok((it, picture?))
         };
