@@ -33,6 +33,17 @@ impl Bindings {
         Some(&entries[index].1)
     }
 
+    /// The same, with what `replace` gives for each entry, by its group and binding number.
+    pub fn filter_map(&self, mut replace: impl FnMut([u32; 2], &Entry) -> Option<Entry>) -> Self {
+        let groups = std::array::from_fn(|index| {
+            let entries = self.groups[index].as_ref()?.0.iter().filter_map(|(binding, entry)| {
+                Some((*binding, replace([index as u32, *binding], entry)?))
+            });
+            Some(Group(entries.collect()))
+        });
+        Self { groups, immediates: self.immediates }
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.groups.iter().flatten().flat_map(|group| group.0.iter().map(|(_, entry)| entry))
     }

@@ -14,14 +14,20 @@ pub(crate) type Block = u128;
 pub(crate) struct Buffer {
     blocks: Arc<RwLock<Vec<Block>>>,
     size: usize,
+    pub label: Arc<str>,
 }
 
 impl Buffer {
     /// `None` if the host hasn't `size` bytes to give.
-    pub fn new(size: u64) -> Option<Self> {
+    pub fn new(label: &str, size: u64) -> Option<Self> {
         let size = usize::try_from(size).ok()?;
         let blocks = bytemuck::try_zeroed_vec(size.div_ceil(size_of::<Block>())).ok()?;
-        Some(Self { blocks: Arc::new(RwLock::new(blocks)), size })
+        Some(Self { blocks: Arc::new(RwLock::new(blocks)), size, label: label.into() })
+    }
+
+    /// Another buffer, with what this one now holds.
+    pub fn fork(&self) -> Self {
+        Self { blocks: Arc::new(RwLock::new(self.read().clone())), ..self.clone() }
     }
 
     /// Tells one buffer from another for as long as both live.

@@ -13,6 +13,11 @@ use crate::wgt;
 /// How many vertex buffers can be bound at once.
 pub(crate) const MAX_VERTEX_BUFFERS: usize = 16;
 
+/// Whether wgpu made the pass or the pipeline with this label, for ends of its own.
+pub(crate) fn is_wgpus(label: &str) -> bool {
+    label.starts_with("(wgpu internal)")
+}
+
 pub(crate) enum Command {
     Clear(Slice),
     CopyBuffer { from: Slice, to: Slice },
@@ -36,6 +41,7 @@ pub(crate) struct Transfer {
     pub size: [u32; 3],
 }
 
+#[derive(Clone)]
 pub(crate) struct RenderPass {
     pub label: String,
     pub attachments: Attachments,
@@ -44,6 +50,7 @@ pub(crate) struct RenderPass {
     pub occlusion: Vec<(Query, Range<usize>)>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Attachments {
     pub size: [u32; 2],
     pub samples: u32,
@@ -51,6 +58,7 @@ pub(crate) struct Attachments {
     pub depth_stencil: Option<DepthStencil>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Colour {
     pub view: Arc<View>,
     pub depth_slice: Option<u32>,
@@ -58,6 +66,7 @@ pub(crate) struct Colour {
     pub operations: Operations<wgt::Color>,
 }
 
+#[derive(Clone)]
 pub(crate) struct DepthStencil {
     pub view: Arc<View>,
     pub depth: Operations<f32>,
@@ -65,12 +74,14 @@ pub(crate) struct DepthStencil {
 }
 
 /// What happens to an attachment at either end of a pass.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Operations<T> {
     /// `None` loads.
     pub clear: Option<T>,
     pub store: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Draw {
     pub pipeline: Arc<RenderPipeline>,
     pub bindings: Arc<Bindings>,
@@ -82,12 +93,13 @@ pub(crate) struct Draw {
 }
 
 /// Numbers that are either recorded, or read from a buffer when the command runs.
+#[derive(Clone)]
 pub(crate) enum Arguments<T> {
     Direct(T),
     Indirect(Slice),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct DrawArguments {
     /// The first vertex, or the first index of an indexed draw.
     pub first: u32,
@@ -124,11 +136,13 @@ impl Draw {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct ComputePass {
     pub label: String,
     pub dispatches: Vec<Dispatch>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Dispatch {
     pub pipeline: Arc<ComputePipeline>,
     pub bindings: Arc<Bindings>,

@@ -20,18 +20,26 @@ mod command;
 mod diagnostic;
 mod draw;
 mod hal;
+pub mod history;
 mod lease;
 mod options;
+pub mod pinned;
 mod pipeline;
 mod queue;
+mod reach;
 mod recorder;
 mod shader;
+pub mod tape;
 mod texel;
+pub mod trace;
 
 pub use diagnostic::{Call, Diagnostic, Diagnostics, Line, Place, Problem};
 pub use options::{Check, Options};
 pub use twinpass_maths::lanes::Simd;
 use wgpu::wgt;
+/// What [`instance_31`] gives.
+#[cfg(feature = "wgpu-31")]
+pub use wgpu31::Instance as Instance31;
 
 /// An instance whose one adapter is the built-in one, with the default [`Options`].
 ///

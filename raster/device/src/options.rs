@@ -3,6 +3,7 @@
 use twinpass_maths::lanes::Simd;
 use twinpass_wgsl::exec;
 
+use crate::tape::Tape;
 use crate::{Diagnostic, Diagnostics, hal};
 
 /// Builds an instance of the built-in adapter. No option changes a bit of what it draws.
@@ -22,6 +23,7 @@ pub struct Options {
     checks: Vec<Check>,
     iteration_limit: u32,
     diagnostics: Option<Diagnostics>,
+    pub(crate) tape: Option<Tape>,
 }
 
 /// Something to look out for, at some cost in speed.
@@ -52,6 +54,7 @@ impl Options {
             checks: Vec::new(),
             iteration_limit: exec::ITERATION_LIMIT,
             diagnostics: None,
+            tape: None,
         }
     }
 
@@ -93,6 +96,10 @@ impl Options {
     #[cfg(feature = "wgpu-31")]
     pub fn instance_31(self) -> wgpu31::Instance {
         hal::v31::instance(self)
+    }
+
+    pub(crate) fn with_tape(self, tape: Option<Tape>) -> Self {
+        Self { tape, ..self }
     }
 
     pub(crate) fn checks_for(&self, check: Check) -> bool {

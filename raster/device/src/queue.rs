@@ -9,8 +9,9 @@ use twinpass_wgsl::exec::{self, BindError, Invocation};
 
 use crate::command::{Command, ComputePass, Dispatch, Draw, RenderPass, Transfer};
 use crate::draw::{self, Finding, Renderer};
-use crate::lease::lease;
+use crate::lease::{Lease, lease};
 use crate::pipeline::NotInvariant;
+use crate::tape::Tape;
 use crate::{Call, Diagnostic, Options, Place, Problem};
 
 /// How much later each timestamp is than the last, in nanoseconds. No clock is read, so that a
@@ -18,7 +19,7 @@ use crate::{Call, Diagnostic, Options, Place, Problem};
 const TIMESTAMP_STEP_NS: u64 = 1000;
 
 pub(crate) struct Queue {
-    options: Options,
+    pub options: Options,
     renderer: Renderer,
     clock_ns: u64,
 }
@@ -27,7 +28,7 @@ pub(crate) struct Queue {
 pub(crate) struct Stopped;
 
 /// What one pass found, or else what stopped it.
-type Verdict = Result<Vec<Diagnostic>, Box<Diagnostic>>;
+pub(crate) type Verdict = Result<Vec<Diagnostic>, Box<Diagnostic>>;
 
 impl Queue {
     pub fn new(options: Options) -> Self {
@@ -39,8 +40,14 @@ impl Queue {
         mut commands: impl Iterator<Item = &'a Command>,
     ) -> Result<(), Stopped> {
         let mut found = Vec::new();
-        let result =
-            commands.try_for_each(|command| self.run(command).map(|new| found.extend(new)));
+        let tape = self.options.tape.clone().filter(Tape::is_recording);
+        let result = commands.try_for_each(|command| {
+            let verdict = match &tape {
+                Some(tape) => tape.record(self, command),
+                None => self.run(command),
+            };
+            verdict.map(|new| found.extend(new))
+        });
         let result = result.map_err(|fatal| {
             found.push(*fatal);
             Stopped
@@ -49,7 +56,7 @@ impl Queue {
         result
     }
 
-    fn run(&mut self, command: &Command) -> Verdict {
+    pub fn run(&mut self, command: &Command) -> Verdict {
         match command {
             Command::Clear(slice) => slice.edit(|bytes| bytes.fill(0)),
             Command::CopyBuffer { from, to } => to.copy_from(from),
@@ -69,51 +76,27 @@ impl Queue {
                 to.edit(|bytes| bytes.copy_from_slice(&from.get().to_le_bytes()));
             }
             Command::Render(pass) => return self.render(pass),
-            Command::Compute(pass) => return self.compute(pass),
+            Command::Compute(pass) => return self.compute(pass, &mut drop),
         }
         Ok(Vec::new())
     }
 
-    fn render(&mut self, pass: &RenderPass) -> Verdict {
-        let mut counted = vec![false; pass.draws.len()];
-        pass.occlusion.iter().for_each(|(_, draws)| counted[draws.clone()].fill(true));
-        // Nothing in a pass can write its indirect arguments, so they can all be read now. A
-        // multi-draw becomes several, and `origins` leads each back to the one that was recorded.
-        let (mut draws, mut origins) = (Vec::new(), Vec::new());
-        for (index, draw) in pass.draws.iter().enumerate() {
-            draws.extend(draw.read_arguments().into_iter().map(|arguments| draw::Draw {
-                pipeline: &draw.pipeline.compiled,
-                bindings: &draw.bindings,
-                vertex_buffers: &*draw.vertex_buffers,
-                indices: draw.indices.as_ref(),
-                arguments,
-                dynamic: draw.dynamic,
-                counted: counted[index],
-            }));
-            origins.resize(draws.len(), index);
-        }
-
-        let entries = changes(&pass.draws, |draw| &draw.bindings).flat_map(|it| it.entries());
-        let vertices = changes(&pass.draws, |draw| &draw.vertex_buffers).flatten().flatten();
-        let indices = pass.draws.iter().filter_map(|draw| Some(&draw.indices.as_ref()?.0));
-        let outcome = lease(entries, vertices.chain(indices), |lease| {
-            self.renderer.run(&pass.attachments, lease, &draws)
-        });
-        let diagnose = |finding: Finding| pass.diagnose(origins[finding.draw], finding);
-        let outcome = outcome.map_err(|error| match error {
-            draw::Error::Stopped(finding) => diagnose(finding),
-            draw::Error::Unbound(draw, error) => unbound(pass.call(origins[draw]), &error),
+    pub fn render(&mut self, pass: &RenderPass) -> Verdict {
+        let found = pass.lend(|lease, draws, origins| {
+            let outcome = self.renderer.run(&pass.attachments, lease, draws)?;
+            for (query, recorded) in &pass.occlusion {
+                let [start, end] =
+                    [recorded.start, recorded.end].map(|at| origins.partition_point(|&it| it < at));
+                query.set(outcome.samples_passed[start..end].iter().sum());
+            }
+            let diagnose = |finding: Finding| pass.diagnose(origins[finding.draw], finding);
+            Ok(outcome.findings.into_iter().map(diagnose).collect::<Vec<_>>())
         })?;
-
-        for (query, recorded) in &pass.occlusion {
-            let [start, end] =
-                [recorded.start, recorded.end].map(|at| origins.partition_point(|&it| it < at));
-            query.set(outcome.samples_passed[start..end].iter().sum());
-        }
-        Ok(pass.not_invariant().chain(outcome.findings.into_iter().map(diagnose)).collect())
+        Ok(pass.not_invariant().chain(found).collect())
     }
 
-    fn compute(&self, pass: &ComputePass) -> Verdict {
+    /// Tells `launched` the size of each of the user's dispatches, which an earlier one may decide.
+    pub fn compute(&self, pass: &ComputePass, launched: &mut dyn FnMut([u32; 3])) -> Verdict {
         let (simd, mut index) = (self.options.simd, 0);
         let mut found: Vec<Diagnostic> = Vec::new();
         for dispatch @ Dispatch { pipeline, bindings, .. } in &pass.dispatches {
@@ -147,13 +130,49 @@ impl Queue {
                     found.push(new);
                 }
             }
-            index += usize::from(!pipeline.is_wgpus);
+            if !pipeline.is_wgpus {
+                launched(workgroups);
+                index += 1;
+            }
         }
         Ok(found)
     }
 }
 
 impl RenderPass {
+    /// Lends `work` what the pass binds, its direct draws, and the recorded number of each.
+    pub fn lend<R>(
+        &self,
+        work: impl FnOnce(&Lease, &[draw::Draw], &[usize]) -> Result<R, draw::Error>,
+    ) -> Result<R, Box<Diagnostic>> {
+        let mut counted = vec![false; self.draws.len()];
+        self.occlusion.iter().for_each(|(_, draws)| counted[draws.clone()].fill(true));
+        // Nothing in a pass can write its indirect arguments, so they can all be read now. A
+        // multi-draw becomes several, and `origins` leads each back to the one that was recorded.
+        let (mut draws, mut origins) = (Vec::new(), Vec::new());
+        for (index, draw) in self.draws.iter().enumerate() {
+            draws.extend(draw.read_arguments().into_iter().map(|arguments| draw::Draw {
+                pipeline: &draw.pipeline.compiled,
+                bindings: &draw.bindings,
+                vertex_buffers: &*draw.vertex_buffers,
+                indices: draw.indices.as_ref(),
+                arguments,
+                dynamic: draw.dynamic,
+                counted: counted[index],
+            }));
+            origins.resize(draws.len(), index);
+        }
+
+        let entries = changes(&self.draws, |draw| &draw.bindings).flat_map(|it| it.entries());
+        let vertices = changes(&self.draws, |draw| &draw.vertex_buffers).flatten().flatten();
+        let indices = self.draws.iter().filter_map(|draw| Some(&draw.indices.as_ref()?.0));
+        let outcome = lease(entries, vertices.chain(indices), |it| work(it, &draws, &origins));
+        outcome.map_err(|error| match error {
+            draw::Error::Stopped(finding) => self.diagnose(origins[finding.draw], finding).into(),
+            draw::Error::Unbound(draw, error) => unbound(self.call(origins[draw]), &error).into(),
+        })
+    }
+
     fn call(&self, index: usize) -> Call {
         let pipeline = self.draws[index].pipeline.label.clone();
         Call { pass: self.label.clone(), index, pipeline, compute: false }

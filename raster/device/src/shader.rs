@@ -1,10 +1,11 @@
 //! Shader modules, and the way back from a span of their IR to a line of their WGSL.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use naga::Span;
 use twinpass_wgsl::exec::{self, CompileError, Program};
 
+use crate::reach::Reach;
 use crate::{Check, Diagnostic, Line, Options, Problem};
 
 /// A validated module.
@@ -54,9 +55,44 @@ impl Source {
 
 /// An entry point with its override constants.
 pub(crate) struct Stage<'a> {
-    pub module: &'a Module,
+    pub module: &'a Arc<Module>,
     pub entry_point: &'a str,
     pub constants: Vec<(&'a str, f64)>,
+}
+
+/// A [`Stage`] that its pipeline keeps, so that a captured pass can be compiled again.
+pub(crate) struct Code {
+    pub module: Arc<Module>,
+    pub entry_point: String,
+    pub constants: Vec<(String, f64)>,
+    reach: OnceLock<Reach>,
+}
+
+impl Code {
+    pub fn new(stage: &Stage) -> Self {
+        Self {
+            module: Arc::clone(stage.module),
+            entry_point: stage.entry_point.to_owned(),
+            constants: stage.constants.iter().map(|&(name, value)| (name.into(), value)).collect(),
+            reach: OnceLock::new(),
+        }
+    }
+
+    pub fn stage(&self) -> Stage<'_> {
+        let constants = self.constants.iter().map(|(name, value)| (name.as_str(), *value));
+        let (module, entry_point) = (&self.module, &self.entry_point);
+        Stage { module, entry_point, constants: constants.collect() }
+    }
+
+    /// Worked out when a capture first asks.
+    pub fn reach(&self) -> &Reach {
+        self.reach.get_or_init(|| Reach::of(&self.stage()))
+    }
+
+    /// The variables that the entry point reaches.
+    pub fn globals(&self) -> impl Iterator<Item = &naga::GlobalVariable> {
+        self.reach().globals.iter().map(|&global| &self.module.ir.global_variables[global])
+    }
 }
 
 impl Stage<'_> {
@@ -79,7 +115,7 @@ impl Stage<'_> {
     /// The line that declares a vertex shader's position. naga keeps no span for an attribute, so
     /// this searches from the start of the result's struct, or else of the function.
     pub fn position_line(&self) -> Option<Line> {
-        let Module { ir, source, .. } = self.module;
+        let Module { ir, source, .. } = &**self.module;
         let source = source.as_ref()?;
         let entry = ir.entry_points.iter().find(|entry| entry.name == self.entry_point)?;
         let result = entry.function.result.as_ref()?;

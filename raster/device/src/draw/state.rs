@@ -10,6 +10,7 @@ use crate::texel::compare;
 use crate::wgt;
 
 /// Everything about a render pipeline but its shaders.
+#[derive(Clone, Debug)]
 pub struct RenderState {
     /// By slot.
     pub vertex_buffers: Vec<Option<VertexBuffer>>,
@@ -21,6 +22,7 @@ pub struct RenderState {
 }
 
 /// The layout of one vertex buffer.
+#[derive(Clone, Debug)]
 pub struct VertexBuffer {
     /// In bytes.
     pub stride: u64,
@@ -29,7 +31,7 @@ pub struct VertexBuffer {
 }
 
 /// The state that a pass sets between its draws.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Dynamic {
     pub viewport: Viewport,
     pub scissor: Rect,

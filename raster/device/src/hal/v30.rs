@@ -50,7 +50,8 @@ impl Buffer {
     fn new(descriptor: &hal::BufferDescriptor) -> Option<Self> {
         let padded = descriptor.usage.contains(wgt::BufferUses::VERTEX);
         let padding = if padded { wgt::COPY_BUFFER_ALIGNMENT } else { 0 };
-        Some(Self(buffer::Buffer::new(descriptor.size)?, descriptor.size - padding))
+        let buffer = buffer::Buffer::new(descriptor.label.unwrap_or_default(), descriptor.size)?;
+        Some(Self(buffer, descriptor.size - padding))
     }
 }
 

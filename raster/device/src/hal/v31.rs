@@ -93,7 +93,7 @@ struct Buffer(buffer::Buffer);
 
 impl Buffer {
     fn new(descriptor: &hal::BufferDescriptor) -> Option<Self> {
-        buffer::Buffer::new(descriptor.size).map(Self)
+        buffer::Buffer::new(descriptor.label.unwrap_or_default(), descriptor.size).map(Self)
     }
 }
 

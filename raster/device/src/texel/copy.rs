@@ -56,6 +56,12 @@ impl Texture {
         }
     }
 
+    /// The bytes of a buffer from the first that such a copy touches to the last.
+    pub fn span(&self, at: Corner, size: [u32; 3], layout: TexelCopyBufferLayout) -> Range<usize> {
+        let start = layout.offset as usize;
+        start..Region::new(self, at, size).buffer_rows(layout).last().map_or(start, |row| row.end)
+    }
+
     /// Copies one aspect from `source`, which may be another part of this texture.
     pub fn copy_from(&self, at: Corner, source: &Self, from: Corner, size: [u32; 3]) {
         let (region, source) = (Region::new(self, at, size), Region::new(source, from, size));

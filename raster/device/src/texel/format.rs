@@ -17,7 +17,7 @@ pub const FEATURES: Features = Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURE
     .union(Features::TEXTURE_FORMAT_16BIT_NORM);
 
 /// A part of a texture that has memory of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Aspect {
     Colour,
     Depth,
@@ -25,7 +25,7 @@ pub enum Aspect {
 }
 
 impl Aspect {
-    pub(super) const ALL: [Self; 3] = [Self::Colour, Self::Depth, Self::Stencil];
+    pub const ALL: [Self; 3] = [Self::Colour, Self::Depth, Self::Stencil];
 }
 
 /// What can be done with a format.

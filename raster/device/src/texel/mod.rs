@@ -6,6 +6,7 @@
 mod blocks;
 mod copy;
 mod format;
+mod part;
 mod plane;
 mod sampler;
 #[cfg(test)]
@@ -15,7 +16,8 @@ mod unit;
 mod view;
 
 pub use copy::Corner;
-pub use format::{Aspect, FEATURES, capabilities};
+pub use format::{Aspect, FEATURES, capabilities, texel_format};
+pub use part::Part;
 pub use plane::{Snapshot, Target};
 pub use sampler::{Sampler, compare};
 pub use texture::{Texture, TextureDescriptor};

@@ -61,6 +61,23 @@ impl Plane {
         Snapshot { words, range }
     }
 
+    pub fn whole(&self) -> Snapshot {
+        let Snapshot { words, .. } = self.read(0..0);
+        Snapshot { range: 0..words.len(), words }
+    }
+
+    /// Another plane, which shares these words until either is written.
+    pub fn fork(&self) -> Self {
+        Self { layout: self.layout, words: RwLock::new(self.whole().words) }
+    }
+
+    /// Replaces every word.
+    pub fn fill(&self, words: Snapshot) {
+        let mut all = self.lock();
+        assert_eq!(all.len(), words.len(), "a plane keeps its size");
+        *all = words.trimmed().words;
+    }
+
     /// Edits the words in place. `edit` must leave this plane alone.
     pub fn write<R>(&self, edit: impl FnOnce(&mut [u32]) -> R) -> R {
         edit(Arc::<Vec<u32>>::make_mut(&mut self.lock()))
@@ -95,6 +112,30 @@ impl Layout {
     pub fn levels(&self, levels: Range<u32>) -> Range<usize> {
         let start = |level: u32| self.starts[level as usize] as usize * self.format.words();
         start(levels.start)..start(levels.end)
+    }
+}
+
+impl Snapshot {
+    /// The same words, with no hold on any others of their plane.
+    pub fn trimmed(self) -> Self {
+        if self.range.len() == self.words.len() { self } else { self.to_vec().into() }
+    }
+
+    /// Some of these words.
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        let range = self.range.start + range.start..self.range.start + range.end;
+        Self { words: Arc::clone(&self.words), range }
+    }
+
+    /// The identity, and the size in bytes, of the memory that this keeps alive.
+    pub fn allocation(&self) -> (usize, usize) {
+        (Arc::as_ptr(&self.words).addr(), size_of_val(&self.words[..]))
+    }
+}
+
+impl From<Vec<u32>> for Snapshot {
+    fn from(words: Vec<u32>) -> Self {
+        Self { range: 0..words.len(), words: Arc::new(words) }
     }
 }
 

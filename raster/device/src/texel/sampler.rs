@@ -40,6 +40,56 @@ impl Sampler {
         }
     }
 
+    /// What makes this sampler. Only its shader knows whether it `compares`.
+    pub fn descriptor<L: Default>(&self, compares: bool) -> wgt::SamplerDescriptor<L> {
+        use CompareFunction::*;
+        let [address_mode_u, address_mode_v, address_mode_w] = self.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => AddressMode::Repeat,
+            Wrap::Mirror => AddressMode::MirrorRepeat,
+            Wrap::Clamp => AddressMode::ClampToEdge,
+        });
+        let [mag_filter, min_filter] = [self.magnify, self.minify].map(|filter| match filter {
+            Filter::Nearest => FilterMode::Nearest,
+            Filter::Linear => FilterMode::Linear,
+        });
+        let functions = [Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always];
+        wgt::SamplerDescriptor {
+            label: L::default(),
+            address_mode_u,
+            address_mode_v,
+            address_mode_w,
+            mag_filter,
+            min_filter,
+            mipmap_filter: match self.mips {
+                Filter::Nearest => MipmapFilterMode::Nearest,
+                Filter::Linear => MipmapFilterMode::Linear,
+            },
+            lod_min_clamp: self.lod[0],
+            lod_max_clamp: self.lod[1],
+            compare: functions.into_iter().find(|&it| compares && compare(it) == self.compare),
+            anisotropy_clamp: self.anisotropy,
+            border_color: None,
+        }
+    }
+
+    /// Whether it ever mixes texels.
+    pub fn filters(&self) -> bool {
+        [self.magnify, self.minify, self.mips].contains(&Filter::Linear)
+    }
+
+    /// The reference sampler that does just the same to a texture of up to this many levels, or
+    /// else what no such sampler does.
+    pub fn exactly(&self, levels: u32) -> Result<sampling::Sampler, &'static str> {
+        match self.lod {
+            _ if self.anisotropy > 1 => Err("anisotropic filtering: set `anisotropy_clamp` to 1"),
+            [0.0, 0.0] => {
+                Ok(sampling::Sampler { minify: self.magnify, mips: None, ..self.plain() })
+            }
+            [0.0, most] if most >= (levels - 1) as f32 => Ok(self.plain()),
+            _ => Err("a sampler that clamps the level of detail: leave the levels out of the view"),
+        }
+    }
+
     /// The part that the reference sampler knows.
     #[inline(always)]
     pub(super) fn plain(&self) -> sampling::Sampler {

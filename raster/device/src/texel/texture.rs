@@ -6,13 +6,14 @@ use twinpass_raster::MAX_SIZE;
 
 use super::blocks::{self, Codec};
 use super::format::{Aspect, capabilities, texel_format};
-use super::plane::Plane;
+use super::plane::{Plane, Snapshot};
 use crate::wgt;
 
 /// A handle to a texture's memory. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Texture {
-    pub(super) descriptor: TextureDescriptor,
+    pub descriptor: TextureDescriptor,
+    pub label: Arc<str>,
     /// By aspect. Compressed texels are held here decoded, ready to sample.
     planes: [Option<Arc<Plane>>; 3],
     /// Compressed texels as they were written, one block for each of the plane's texels.
@@ -60,7 +61,33 @@ impl Texture {
             Some(codec) => Some((codec, plane(codec.opaque(), blocks::SIDE)?)),
             None => None,
         };
-        Ok(Self { descriptor: *descriptor, planes: [colour?, depth?, stencil?], blocks })
+        let planes = [colour?, depth?, stencil?];
+        Ok(Self { descriptor: *descriptor, label: Arc::default(), planes, blocks })
+    }
+
+    pub fn labelled(self, label: &str) -> Self {
+        Self { label: label.into(), ..self }
+    }
+
+    /// Tells one texture from another for as long as both live.
+    pub fn identity(&self) -> usize {
+        self.planes.iter().flatten().next().map_or(0, |plane| Arc::as_ptr(plane).addr())
+    }
+
+    /// Another texture, with what this one now holds. Nothing is copied until either is written.
+    pub fn fork(&self) -> Self {
+        let fork = |plane: &Arc<Plane>| Arc::new(plane.fork());
+        Self {
+            planes: self.planes.each_ref().map(|plane| plane.as_ref().map(fork)),
+            blocks: self.blocks.as_ref().map(|(codec, plane)| (*codec, fork(plane))),
+            ..self.clone()
+        }
+    }
+
+    /// All the memory that a fork would keep.
+    pub fn memory(&self) -> impl Iterator<Item = Snapshot> {
+        let blocks = self.blocks.iter().map(|(_, plane)| plane);
+        self.planes.iter().flatten().chain(blocks).map(|plane| plane.whole())
     }
 
     pub(super) fn plane(&self, aspect: Aspect) -> &Arc<Plane> {
@@ -70,7 +97,7 @@ impl Texture {
 
 impl TextureDescriptor {
     /// A level's width, height and number of pictures.
-    pub(super) fn level_size(&self, level: u32) -> [u32; 3] {
+    pub fn level_size(&self, level: u32) -> [u32; 3] {
         let size = self.size.mip_level_size(level, self.dimension);
         [size.width, size.height, size.depth_or_array_layers * self.samples]
     }

@@ -21,6 +21,7 @@ use crate::shader::{Module, Source, Stage};
 use crate::texel::{self, Sampler, Texture, View};
 
 type Layout = Object<Vec<wgt::BindGroupLayoutEntry>>;
+type Shader = Object<Arc<Module>>;
 type Linked<T> = Result<Object<T>, hal::PipelineError>;
 
 impl hal::Device for Object<Options> {
@@ -68,7 +69,8 @@ impl hal::Device for Object<Options> {
             format: plain(&descriptor.format),
         });
         // wgpu has checked the format against the features, which leaves only the size.
-        texture.map(Object).map_err(|_| OutOfMemory)
+        let texture = texture.map_err(|_| OutOfMemory)?;
+        Ok(Object(texture.labelled(descriptor.label.unwrap_or_default())))
     }
 
     unsafe fn create_texture_view(
@@ -159,7 +161,7 @@ impl hal::Device for Object<Options> {
         &self,
         _: &hal::ShaderModuleDescriptor,
         shader: hal::ShaderInput,
-    ) -> Result<Object<Module>, hal::ShaderError> {
+    ) -> Result<Shader, hal::ShaderError> {
         let hal::ShaderInput::Naga(shader) = shader else {
             refuse("create_shader_module_passthrough")
         };
@@ -169,12 +171,12 @@ impl hal::Device for Object<Options> {
         });
         let module = import(shader, source.map(Arc::new)).map_err(hal::ShaderError::Compilation)?;
         self.report(module.check(self));
-        Ok(Object(module))
+        Ok(Object(Arc::new(module)))
     }
 
     unsafe fn create_render_pipeline(
         &self,
-        descriptor: &hal::RenderPipelineDescriptor<Nothing, Object<Module>, Nothing>,
+        descriptor: &hal::RenderPipelineDescriptor<Nothing, Shader, Nothing>,
     ) -> Linked<Arc<RenderPipeline>> {
         let hal::VertexProcessor::Standard { vertex_buffers, vertex_stage } =
             &descriptor.vertex_processor
@@ -199,12 +201,12 @@ impl hal::Device for Object<Options> {
         let (vertex, fragment) =
             (stage(vertex_stage), descriptor.fragment_stage.as_ref().map(stage));
         let label = descriptor.label.unwrap_or_default();
-        linked(RenderPipeline::new(label, &vertex, fragment.as_ref(), &state, self))
+        linked(RenderPipeline::new(label, &vertex, fragment.as_ref(), state, self))
     }
 
     unsafe fn create_compute_pipeline(
         &self,
-        descriptor: &hal::ComputePipelineDescriptor<Nothing, Object<Module>, Nothing>,
+        descriptor: &hal::ComputePipelineDescriptor<Nothing, Shader, Nothing>,
     ) -> Linked<Arc<ComputePipeline>> {
         let label = descriptor.label.unwrap_or_default();
         linked(ComputePipeline::new(label, &stage(&descriptor.stage), self))
@@ -260,7 +262,7 @@ impl hal::Device for Object<Options> {
         fn destroy_bind_group_layout(&Self, Layout);
         fn destroy_bind_group(&Self, Object<Group>);
         fn destroy_pipeline_layout(&Self, Nothing);
-        fn destroy_shader_module(&Self, Object<Module>);
+        fn destroy_shader_module(&Self, Shader);
         fn destroy_render_pipeline(&Self, Object<Arc<RenderPipeline>>);
         fn destroy_compute_pipeline(&Self, Object<Arc<ComputePipeline>>);
         fn destroy_ray_tracing_pipeline(&Self, Nothing);
@@ -274,7 +276,7 @@ impl hal::Device for Object<Options> {
             -> Result<Nothing, hal::PipelineCacheError>;
         fn create_ray_tracing_pipeline(
             &Self,
-            &hal::RayTracingPipelineDescriptor<Nothing, Object<Module>, Nothing>
+            &hal::RayTracingPipelineDescriptor<Nothing, Shader, Nothing>
         ) -> Linked<()>;
         fn get_raytracing_pipeline_group_data(&Self, &Nothing, Range<u32>) -> Made<Vec<u8>>;
         fn create_acceleration_structure(&Self, &hal::AccelerationStructureDescriptor)
@@ -287,7 +289,7 @@ impl hal::Device for Object<Options> {
     }
 }
 
-fn stage<'a>(stage: &hal::ProgrammableStage<'a, Object<Module>>) -> Stage<'a> {
+fn stage<'a>(stage: &hal::ProgrammableStage<'a, Shader>) -> Stage<'a> {
     let applied = stage.module.overrides.iter().map(|(name, value)| (name, value));
     let given = stage.constants.iter().chain(applied);
     let mut constants: Vec<_> = given.map(|(name, &value)| (name.as_str(), value)).collect();

@@ -51,7 +51,7 @@ impl hal::Api for Api {
     type QuerySet = Object<QuerySet>;
     type BindGroupLayout = Object<Vec<wgt::BindGroupLayoutEntry>>;
     type BindGroup = Object<Group>;
-    type ShaderModule = Object<shader::Module>;
+    type ShaderModule = Object<Arc<shader::Module>>;
     type RenderPipeline = Object<Arc<RenderPipeline>>;
     type ComputePipeline = Object<Arc<ComputePipeline>>;
 

@@ -1,0 +1,66 @@
+//! What a pipeline must change, on any device, to run a shader that [`twinpass_wgsl::pin`] rewrote.
+
+use twinpass_maths::sampling;
+use twinpass_wgsl::{CULL_CONSTANT, CULL_ENTRY_POINT, Cull};
+use wgpu::util::DeviceExt;
+
+use crate::texel::Sampler;
+
+/// The most levels that a texture has.
+const MAX_LEVELS: u32 = twinpass_raster::MAX_SIZE.ilog2() + 1;
+
+/// What a layout has where the shader declared a sampler.
+pub const SAMPLER_TYPE: wgpu::BindingType = wgpu::BindingType::Buffer {
+    ty: wgpu::BufferBindingType::Uniform,
+    has_dynamic_offset: false,
+    min_binding_size: None,
+};
+
+/// The pipeline, culling by discarding, since lavapipe's own culling loses slivers beside a clipped
+/// triangle.
+pub fn render_pipeline(
+    device: &wgpu::Device,
+    descriptor: wgpu::RenderPipelineDescriptor,
+) -> wgpu::RenderPipeline {
+    let cull = match descriptor.primitive.cull_mode {
+        None => return device.create_render_pipeline(&descriptor),
+        Some(wgpu::Face::Front) => Cull::Front,
+        Some(wgpu::Face::Back) => Cull::Back,
+    };
+    let mut fragment = descriptor.fragment.clone().unwrap_or(wgpu::FragmentState {
+        module: descriptor.vertex.module,
+        entry_point: Some(CULL_ENTRY_POINT),
+        compilation_options: Default::default(),
+        targets: &[],
+    });
+    let constants =
+        [fragment.compilation_options.constants, &[(CULL_CONSTANT, f64::from(cull as u32))]]
+            .concat();
+    fragment.compilation_options.constants = &constants;
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        primitive: wgpu::PrimitiveState { cull_mode: None, ..descriptor.primitive },
+        fragment: Some(fragment),
+        ..descriptor
+    })
+}
+
+/// What to bind in place of a sampler.
+pub fn sampler_buffer(device: &wgpu::Device, sampler: sampling::Sampler) -> wgpu::Buffer {
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: Some("pinned sampler"),
+        contents: bytemuck::bytes_of(&[sampler.to_bits(), 0, 0, 0]),
+        usage: wgpu::BufferUsages::UNIFORM,
+    })
+}
+
+/// One of wgpu's samplers as a pinned shader takes it, or else what about it can't be pinned.
+pub fn sampler(descriptor: &wgpu::SamplerDescriptor) -> Result<sampling::Sampler, &'static str> {
+    let modes = [descriptor.address_mode_u, descriptor.address_mode_v, descriptor.address_mode_w];
+    if modes.contains(&wgpu::AddressMode::ClampToBorder) {
+        Err("a border colour: clamp to the edge")
+    } else if descriptor.compare.is_some() {
+        Err("a comparison sampler: compare the results of textureLoad")
+    } else {
+        Sampler::new(&descriptor.map_label(|_| ())).exactly(MAX_LEVELS)
+    }
+}
