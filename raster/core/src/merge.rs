@@ -89,7 +89,7 @@ impl ColourState {
 
     /// The texel that `stored` becomes under a fragment of this colour.
     #[inline(always)]
-    pub(crate) fn merge<F: Packed>(
+    pub fn merge<F: Packed>(
         &self,
         format: Format,
         rules: Rules,

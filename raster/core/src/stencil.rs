@@ -67,7 +67,7 @@ impl Stencil {
 
     /// Which samples of `face` pass, and the values that they all leave.
     #[inline(always)]
-    pub(crate) fn test<F: Exact>(
+    pub fn test<F: Exact>(
         &self,
         face: StencilFace,
         stored: F::Word,

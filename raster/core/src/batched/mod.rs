@@ -28,6 +28,7 @@ mod recording;
 mod scalars;
 mod shade;
 mod shape;
+mod stages;
 mod target;
 mod tile;
 mod vectors;
@@ -37,6 +38,7 @@ pub use fault::{Fault, Place, Stopped};
 pub use machine::{
     Fragments, Interface, LANES, Lanes, Machine, Outputs, Varyings, Vertices, Wanted,
 };
+pub use stages::{Assembled, Facet, Stages, Surface};
 pub use target::{Target, Targets, Texels};
 use twinpass_maths::lanes::{Kernel, Packed, Quad, Simd, Wide};
 

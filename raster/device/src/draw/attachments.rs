@@ -8,7 +8,7 @@ use twinpass_raster::{Rules, convert};
 use crate::command::{Attachments, Colour, DepthStencil, Operations};
 use crate::texel::{self, Aspect, Snapshot, View};
 
-pub(super) struct Held {
+pub struct Held {
     size: [u32; 2],
     samples: u32,
     depth: Option<Picture>,
@@ -32,14 +32,14 @@ enum Memory {
 }
 
 impl Held {
-    pub fn take(attachments: &Attachments, draws: &[Draw]) -> Self {
+    pub fn take(attachments: &Attachments, draws: &[Draw], rules: Rules) -> Self {
         let Attachments { size, samples, ref colours, ref depth_stencil } = *attachments;
         let mut held = Self { size, samples, depth: None, stencil: None, colours: Vec::new() };
         if let Some(DepthStencil { view, depth, stencil }) = depth_stencil {
             let written = draws.iter().any(|draw| draw.state.depth.write);
             held.depth =
                 Picture::take(view, (Aspect::Depth, 0), depth, written, |&value, format| {
-                    encode(format, [f64::from(value); 4])
+                    encode(format, rules, [f64::from(value); 4])
                 });
             let written = draws.iter().any(|draw| draw.stencil.writes());
             held.stencil =
@@ -51,7 +51,7 @@ impl Held {
             let Colour { view, depth_slice, resolve, operations } = colour.as_ref()?;
             let part = (Aspect::Colour, depth_slice.unwrap_or(0));
             let picture = Picture::take(view, part, operations, true, |it, format| {
-                encode(format, [it.r, it.g, it.b, it.a])
+                encode(format, rules, [it.r, it.g, it.b, it.a])
             })?;
             Some(Picture {
                 resolve: resolve.as_ref().map(|it| it.target(Aspect::Colour, 0)),
@@ -107,12 +107,12 @@ impl Picture {
 }
 
 /// The texel that a shader would leave by writing `value`.
-fn encode(format: Format, value: [f64; 4]) -> [u32; 4] {
+fn encode(format: Format, rules: Rules, value: [f64; 4]) -> [u32; 4] {
     let value = value.map(|part| match format.channels()[0].encoding {
         Encoding::SmallUint(_) | Encoding::Uint => f32::from_bits(part as u32),
         Encoding::SmallSint(_) | Encoding::Sint => f32::from_bits((part as i32).cast_unsigned()),
         _ => part as f32,
     });
     let value = value.map(|part| Quad([part; 4]));
-    convert::encode(format, Rules::default(), value.into()).map(|word| word.0[0].0)
+    convert::encode(format, rules, value.into()).map(|word| word.0[0].0)
 }

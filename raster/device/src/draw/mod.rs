@@ -7,19 +7,21 @@ mod fetch;
 mod machine;
 mod pipeline;
 mod state;
+mod traced;
 
 use std::ptr;
 
+pub use attachments::Held;
 pub use machine::Finding;
 pub use pipeline::{Pipeline, Refusal};
 use rayon::prelude::*;
 pub use state::{Dynamic, RenderState, VertexBuffer};
+pub use traced::{feed_quad, feed_vertex};
 use twinpass_maths::lanes::Simd;
 use twinpass_raster::Rules;
 use twinpass_raster::batched::{self, Indices, Primitives, Rasterizer, Stopped};
 use twinpass_wgsl::exec::{self, BindError};
 
-use self::attachments::Held;
 use self::machine::{Call, Machine};
 use crate::bindings::Bindings;
 use crate::buffer::Slice;
@@ -30,6 +32,7 @@ use crate::wgt;
 /// Runs passes on the current rayon pool, keeping its working memory from one to the next.
 pub struct Renderer {
     simd: Simd,
+    rules: Rules,
     rasterizer: Rasterizer,
 }
 
@@ -65,7 +68,12 @@ pub enum Error {
 
 impl Renderer {
     pub fn new(simd: Simd) -> Self {
-        Self { simd, rasterizer: Rasterizer::new(simd, Rules::default()) }
+        Self::following(simd, Rules::default())
+    }
+
+    /// One that snaps, interpolates and stores as some driver does.
+    pub fn following(simd: Simd, rules: Rules) -> Self {
+        Self { simd, rules, rasterizer: Rasterizer::new(simd, rules) }
     }
 
     /// Runs one pass. `lease` holds everything that `draws` bind.
@@ -75,41 +83,65 @@ impl Renderer {
         lease: &Lease,
         draws: &[Draw],
     ) -> Result<Outcome, Error> {
-        // Neighbours that bind the same things share their shaders' uniform work.
-        let alike =
-            |a: &Draw, b: &Draw| ptr::eq(a.pipeline, b.pipeline) && ptr::eq(a.bindings, b.bindings);
-        let (runs, simd): (Vec<_>, _) = (draws.chunk_by(alike).collect(), self.simd);
-        let bound = runs.par_iter().with_min_len(16);
-        let bound: Vec<_> =
-            bound.map(|run| run[0].pipeline.bind(simd, lease, run[0].bindings)).collect();
-        let mut shaders = Vec::with_capacity(runs.len());
-        for (index, result) in bound.into_iter().enumerate() {
-            let first = || runs[..index].iter().map(|run| run.len()).sum();
-            shaders.push(result.map_err(|error| Error::Unbound(first(), error))?);
-        }
-        let calls = runs
-            .iter()
-            .zip(&shaders)
-            .flat_map(|(run, shaders)| run.iter().map(move |draw| Call::new(draw, shaders, lease)));
-        let calls: Vec<_> = calls.collect();
-
-        let draws: Vec<_> = draws.iter().map(|draw| draw.lower(lease)).collect();
-        let mut machines: Vec<_> =
-            (0..rayon::current_num_threads()).map(|_| Machine::new(simd, &calls)).collect();
-        let mut borrowed: Vec<_> =
-            machines.iter_mut().map(|it| it as &mut dyn batched::Machine).collect();
-        let mut held = Held::take(attachments, &draws);
-        match self.rasterizer.draw(held.targets(), &draws, &mut borrowed) {
-            Ok(samples_passed) => {
-                Ok(Outcome { samples_passed, findings: machine::first_findings(machines) })
-            }
-            Err(Stopped { draw, fault }) => {
-                let diagnostic = fault.error.downcast::<exec::Diagnostic>();
-                let diagnostic = diagnostic.expect("only the executor stops a pass");
-                Err(Error::Stopped(Finding::new(draw, fault.place, &diagnostic)))
-            }
-        }
+        prepare(self.simd, lease, draws, |prepared| {
+            let Prepared { simd, calls, ref draws } = *prepared;
+            let mut machines: Vec<_> =
+                (0..rayon::current_num_threads()).map(|_| Machine::new(simd, calls)).collect();
+            let mut borrowed: Vec<_> =
+                machines.iter_mut().map(|it| it as &mut dyn batched::Machine).collect();
+            let mut held = Held::take(attachments, draws, self.rules);
+            let samples_passed = self.rasterizer.draw(held.targets(), draws, &mut borrowed)?;
+            Ok(Outcome { samples_passed, findings: machine::first_findings(machines) })
+        })
     }
+}
+
+/// A pass's draws, with their shaders bound.
+pub struct Prepared<'a> {
+    simd: Simd,
+    calls: &'a [Call<'a>],
+    /// In the rasterizer's terms.
+    pub draws: Vec<batched::Draw<'a>>,
+}
+
+impl<'a> Prepared<'a> {
+    /// One thread's means of running the shaders.
+    pub fn machine(&self) -> impl batched::Machine + use<'a> {
+        Machine::new(self.simd, self.calls)
+    }
+}
+
+/// Binds the shaders of `draws` for as long as `work` runs.
+pub fn prepare<R>(
+    simd: Simd,
+    lease: &Lease,
+    draws: &[Draw],
+    work: impl FnOnce(&Prepared<'_>) -> Result<R, Stopped>,
+) -> Result<R, Error> {
+    // Neighbours that bind the same things share their shaders' uniform work.
+    let alike =
+        |a: &Draw, b: &Draw| ptr::eq(a.pipeline, b.pipeline) && ptr::eq(a.bindings, b.bindings);
+    let runs: Vec<_> = draws.chunk_by(alike).collect();
+    let bound = runs.par_iter().with_min_len(16);
+    let bound: Vec<_> =
+        bound.map(|run| run[0].pipeline.bind(simd, lease, run[0].bindings)).collect();
+    let mut shaders = Vec::with_capacity(runs.len());
+    for (index, result) in bound.into_iter().enumerate() {
+        let first = || runs[..index].iter().map(|run| run.len()).sum();
+        shaders.push(result.map_err(|error| Error::Unbound(first(), error))?);
+    }
+    let calls = runs
+        .iter()
+        .zip(&shaders)
+        .flat_map(|(run, shaders)| run.iter().map(move |draw| Call::new(draw, shaders, lease)));
+    let calls: Vec<_> = calls.collect();
+
+    let draws = draws.iter().map(|draw| draw.lower(lease)).collect();
+    work(&Prepared { simd, calls: &calls, draws }).map_err(|Stopped { draw, fault }| {
+        let diagnostic = fault.error.downcast::<exec::Diagnostic>();
+        let diagnostic = diagnostic.expect("only the executor stops a pass");
+        Error::Stopped(Finding::new(draw, fault.place, &diagnostic))
+    })
 }
 
 impl Draw<'_> {

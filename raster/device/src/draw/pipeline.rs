@@ -67,7 +67,9 @@ impl Pipeline {
         options: &exec::Options,
     ) -> Result<Self, Refusal> {
         let compile = |source: &Stage, stage, outputs| {
-            let compiled = source.compile(stage, &exec::Options { outputs, ..*options });
+            // Only a fragment's trace changes what must be rasterized.
+            let trace = options.trace && stage == exec::Stage::Fragment;
+            let compiled = source.compile(stage, &exec::Options { outputs, trace, ..*options });
             compiled.map_err(|error| Refusal { stage, error })
         };
         let fragment =
@@ -100,6 +102,24 @@ impl Pipeline {
     pub fn lacks_invariance(&self) -> bool {
         self.template.state.depth.compare == Compare::Equal
             && !self.position.program.interface().invariant
+    }
+
+    /// The location and the component of each varying that the fragment shader reads.
+    pub fn varyings(&self) -> Vec<[usize; 2]> {
+        let inputs = self.fragment.iter().flat_map(|it| located(&it.program.interface().inputs));
+        inputs.map(|(place, _)| place).collect()
+    }
+
+    /// Whether the fragment shader has a sampler, and a texture with several levels.
+    pub fn samples_mips(&self, lease: &Lease, bindings: &Bindings) -> bool {
+        let used = self.fragment.iter().flat_map(|it| &it.program.interface().bindings);
+        let bound: Vec<_> = used.filter_map(|binding| lease.resource(bindings, binding)).collect();
+        let has_mips = |it: &exec::Resource| match it {
+            exec::Resource::Texture(texture) => texture.extent().levels > 1,
+            _ => false,
+        };
+        bound.iter().any(has_mips)
+            && bound.iter().any(|it| matches!(it, exec::Resource::Sampler(_)))
     }
 
     pub(super) fn bind<'a>(
