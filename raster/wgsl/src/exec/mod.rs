@@ -34,6 +34,7 @@ mod interface;
 mod machine;
 mod program;
 mod resource;
+mod trace;
 mod translate;
 
 pub use diagnostic::{Diagnostic, Invocation, Problem};
@@ -47,6 +48,7 @@ pub use machine::{Machine, Shader};
 pub use naga::Span;
 pub use program::{Checks, ITERATION_LIMIT, Options, Outputs, Program, compile};
 pub use resource::{Extent, Lod, Resource, Sample, Sampler, Texel, Texture};
+pub use trace::{EVENTS_AT_EACH_END, Event, Happening, Site, Trace};
 
 /// How many invocations run side by side. In a fragment shader they are sixteen 2×2 quads, each in
 /// reading order. A set of lanes is a `u64` with the first lane lowest.

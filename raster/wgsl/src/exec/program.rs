@@ -94,11 +94,19 @@ pub struct Options {
     pub checks: Checks,
     /// How many times a loop may go round, counting the loops inside it.
     pub iteration_limit: u32,
+    /// Whether it can give a [`Trace`](super::Trace). It then keeps every input and every value
+    /// that has a name, and is slow.
+    pub trace: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { outputs: Outputs::All, checks: Checks::default(), iteration_limit: ITERATION_LIMIT }
+        Self {
+            outputs: Outputs::All,
+            checks: Checks::default(),
+            iteration_limit: ITERATION_LIMIT,
+            trace: false,
+        }
     }
 }
 

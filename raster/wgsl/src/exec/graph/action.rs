@@ -1,8 +1,11 @@
 //! Everything that an instruction can do.
 
+use std::sync::Arc;
+
 use naga::Span;
 
 use super::Op;
+use crate::exec::Site;
 
 /// What an instruction does. One that depends on which lanes are active takes their mask first.
 /// A texture, sampler or buffer is named by its place among the program's bindings.
@@ -47,6 +50,8 @@ pub enum Action {
         span: Span,
         signed: bool,
     },
+    /// Adds the words that it takes to the trace, if the watched lane is in its mask.
+    Note(Arc<Site>),
 }
 
 /// Words that are reached by address. Past the end, they read as zero and ignore writes.
@@ -128,7 +133,7 @@ impl Action {
     pub(super) fn is_essential(&self) -> bool {
         use Action::*;
         matches!(self, Store(..) | Atomic(..) | Clear(_) | StoreTexel(_) | Barrier)
-            || matches!(self, NotFinite(_) | OutOfRange { .. })
+            || matches!(self, NotFinite(_) | OutOfRange { .. } | Note(_))
     }
 
     pub(super) fn bindings(&mut self) -> Vec<&mut usize> {

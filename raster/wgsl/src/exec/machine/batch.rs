@@ -7,7 +7,7 @@ use super::registers::{File, Registers, StepOperands};
 use super::texture::{self, Channels};
 use super::{Shader, keep_first};
 use crate::exec::graph::{Access, Action, Call, Memory, Step};
-use crate::exec::{Diagnostic, LANES, Lanes, Problem};
+use crate::exec::{Diagnostic, Event, LANES, Lanes, Problem, Trace};
 
 /// Up to [`LANES`] invocations, and how far they have got.
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub struct Batch {
     next_step: usize,
     /// How many times any loop has gone round.
     iterations: u64,
+    /// A lane, and what it has done so far.
+    pub watched: Option<(usize, Trace)>,
 }
 
 /// What the batches of a workgroup have in common.
@@ -110,7 +112,14 @@ impl Run<'_> {
                 }
                 Some(&Step::Call(call)) => {
                     let (call, file) = (&code.calls[call as usize], file.reborrow());
-                    perform::<F>(call, file, &mut batch.scratch, shader, shared)?;
+                    perform::<F>(
+                        call,
+                        file,
+                        &mut batch.scratch,
+                        &mut batch.watched,
+                        shader,
+                        shared,
+                    )?;
                 }
                 Some(Step::Op { .. } | Step::Skip { .. } | Step::Repeat { .. }) => {}
                 None => return Ok(()),
@@ -126,11 +135,22 @@ fn endless(repeat: &Call, mask: u64, limit: u32) -> Stop {
     Stop::Failed(Diagnostic { problem: Problem::IterationLimit { limit }, at, span })
 }
 
+#[cold]
+fn note(call: &Call, file: &File, watched: &mut Option<(usize, Trace)>) {
+    if let (Action::Note(site), Some((lane, trace))) = (&call.action, watched)
+        && file.mask(call.operands[0]) >> *lane & 1 == 1
+    {
+        let words = call.operands[1..].iter().map(|&place| file.whole(place)[*lane]).collect();
+        trace.push(Event { site: site.clone(), words });
+    }
+}
+
 #[inline(never)]
 fn perform<F: Packed>(
     call: &Call,
     file: File,
     scratch: &mut [Lanes],
+    watched: &mut Option<(usize, Trace)>,
     shader: &Shader,
     shared: &mut Shared,
 ) -> Result<(), Stop> {
@@ -180,6 +200,7 @@ fn perform<F: Packed>(
             let problem = Problem::OutOfRange { index, length: word(2) };
             keep_first(diagnostics, Diagnostic { problem, at: first, span });
         }
+        Action::Note(_) => note(call, &file, watched),
         _ => unreachable!("{:?} is not a call", call.action),
     }
     Ok(())

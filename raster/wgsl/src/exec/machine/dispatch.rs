@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::batch::{Batch, Shared, Stop};
 use super::memory::Journal;
 use super::{Shader, keep_first};
-use crate::exec::{BuiltIn, Diagnostic, Invocation, LANES, Role};
+use crate::exec::{BuiltIn, Diagnostic, Invocation, LANES, Role, Trace};
 
 type Finding = Diagnostic<Invocation>;
 
@@ -53,6 +53,28 @@ impl Shader<'_> {
             next = wave.end;
         }
         Ok(findings)
+    }
+
+    /// Runs the grid as far as the invocation with this `global_invocation_id`, and gives what that
+    /// one did, as [`Machine::trace`](super::Machine::trace) does. `None` if the grid lacks it.
+    ///
+    /// # Errors
+    ///
+    /// As [`dispatch`](Self::dispatch).
+    pub fn trace(&self, workgroups: [u32; 3], global: [u32; 3]) -> Result<Option<Trace>, Finding> {
+        let size = self.interface().workgroup_size;
+        let workgroup: [u32; 3] = from_fn(|axis| global[axis] / size[axis]);
+        if (0..3).any(|axis| workgroup[axis] >= workgroups[axis]) {
+            return Ok(None);
+        }
+        let local = rank(from_fn(|axis| global[axis] % size[axis]), size) as usize;
+        let (mut worker, last) = (Worker::new(self, workgroups), rank(workgroup, workgroups));
+        for index in 0..=last {
+            let watched = (index == last).then(|| (local % LANES, Trace::default()));
+            worker.batches[local / LANES].watched = watched;
+            worker.run(index, None).and_then(|outcome| outcome.failure).map_or(Ok(()), Err)?;
+        }
+        Ok(worker.batches[local / LANES].watched.take().map(|(_, trace)| trace))
     }
 }
 
@@ -171,6 +193,12 @@ impl<'a> Worker<'a> {
 fn coordinates(index: u64, size: [u32; 3]) -> [u32; 3] {
     let [width, height, _] = size.map(u64::from);
     [index % width, index / width % height, index / width / height].map(|axis| axis as u32)
+}
+
+/// The opposite of [`coordinates`].
+fn rank(cell: [u32; 3], size: [u32; 3]) -> u64 {
+    let ([x, y, z], [width, height, _]) = (cell.map(u64::from), size.map(u64::from));
+    x + width * (y + height * z)
 }
 
 fn global(workgroup: [u32; 3], size: [u32; 3], local: [u32; 3], axis: usize) -> u32 {

@@ -11,7 +11,7 @@ use batch::{Batch, Shared, Stop};
 pub use shader::Shader;
 
 use super::graph::whole_quads;
-use super::{Diagnostic, Lanes, Slot};
+use super::{Diagnostic, Lanes, Slot, Trace};
 
 /// The registers on which one thread runs vertex and fragment shaders.
 pub struct Machine<'a> {
@@ -58,6 +58,19 @@ impl<'a> Machine<'a> {
             Err(Stop::Failed(diagnostic)) => Err(diagnostic),
             _ => Ok(self.batch.registers.file().mask(program.kept) & live),
         }
+    }
+
+    /// Runs `lane` alone, with the rest of its quad as helpers, and gives what it did. That is
+    /// nothing unless the program was compiled to [trace](super::Options::trace).
+    ///
+    /// # Errors
+    ///
+    /// As [`run`](Self::run).
+    pub fn trace(&mut self, lane: usize) -> Result<Trace, Diagnostic> {
+        self.batch.watched = Some((lane, Trace::default()));
+        let outcome = self.run(1 << lane, 0);
+        let (_, trace) = self.batch.watched.take().unwrap_or_default();
+        outcome.map(|_| trace)
     }
 
     /// One component of an output, in the lanes that the last run kept.

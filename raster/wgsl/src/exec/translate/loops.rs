@@ -30,8 +30,17 @@ impl<'a> Translator<'a> {
         let mut unrolled = 0;
         while self.active != Value::FALSE {
             let is_small = unrolled < MOST_UNROLLED && self.graph.size() - start < UNROLLING_BUDGET;
-            match self.guarded(|this| this.condition(body))? {
-                Some(Value::FALSE) => break,
+            // The iteration evaluates the condition again, and a trace should show it once.
+            let is_tracing = std::mem::take(&mut self.is_tracing);
+            let condition = self.guarded(|this| this.condition(body))?;
+            self.is_tracing = is_tracing;
+            match condition {
+                Some(Value::FALSE) => {
+                    if is_tracing {
+                        self.note_end_of_loop();
+                    }
+                    break;
+                }
                 Some(Value::TRUE) if is_small => self.iteration(code)?,
                 _ => {
                     self.guarded(|this| this.rolled(code))?;
@@ -67,6 +76,10 @@ impl<'a> Translator<'a> {
         self.join(&fork, Target::Continue);
         self.block(code.continuing)?;
         if let Some(condition) = code.break_if.filter(|_| self.active != Value::FALSE) {
+            if self.is_tracing {
+                let span = self.frame.expressions.get_span(condition);
+                self.at(span, |this| this.note_condition(condition))?;
+            }
             let (lanes, condition) = (self.active, self.scalar(condition)?);
             self.active = self.graph.and(lanes, condition);
             self.leave(Target::Break);

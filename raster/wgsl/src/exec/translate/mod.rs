@@ -11,6 +11,7 @@ mod flow;
 mod integer;
 mod layout;
 mod loops;
+mod notes;
 mod overrides;
 mod pointer;
 mod statement;
@@ -41,6 +42,8 @@ struct Translator<'a> {
     info: &'a ModuleInfo,
     overrides: &'a [(&'a str, f64)],
     checks: Checks,
+    /// Whether to leave [`notes`].
+    is_tracing: bool,
     writes: Writes,
     /// Whether a lane may see its neighbours' values, which must then be definite even when they
     /// took another branch.
@@ -56,6 +59,8 @@ struct Translator<'a> {
     constants: Option<Frame<'a>>,
 
     frame: Frame<'a>,
+    /// How many calls lie between `frame` and the entry point.
+    depth: u32,
     cells: Vec<Value>,
     /// The lanes that reach this point.
     active: Value,

@@ -48,6 +48,9 @@ impl<'a> Translator<'a> {
             })?;
             self.frame.locals.push(pointer);
         }
+        if self.is_tracing {
+            self.note_arguments(function)?;
+        }
         let fork = self.fork();
         self.block(&function.body)?;
         self.cells.truncate(result.end);
@@ -62,9 +65,17 @@ impl<'a> Translator<'a> {
 
     pub(super) fn statement(&mut self, statement: &'a Statement) -> Result {
         self.limited(self.graph.next().index() as u64, MOST_VALUES, "operations once inlined")?;
+        if self.is_tracing {
+            self.note_statement(statement)?;
+        }
         match *statement {
             Statement::Emit(ref sources) => {
-                sources.clone().try_for_each(|x| self.emit(x).map(drop))?
+                for source in sources.clone() {
+                    self.emit(source)?;
+                    if self.is_tracing {
+                        self.note_expression(source)?;
+                    }
+                }
             }
             Statement::Block(ref block) => self.block(block)?,
             Statement::If { condition, ref accept, ref reject } => {
@@ -88,8 +99,10 @@ impl<'a> Translator<'a> {
             Statement::Call { function, ref arguments, result } => {
                 let arguments = arguments.iter().map(|&x| self.term(x)).collect::<Result<_>>()?;
                 let (callee, info) = (&self.module.functions[function], &self.info[function]);
+                self.depth += 1;
                 let scalars = self.call(callee, info, arguments)?;
-                self.define(result, scalars);
+                self.depth -= 1;
+                self.define(result, scalars)?;
             }
 
             Statement::Store { pointer, value } => {
@@ -101,7 +114,7 @@ impl<'a> Translator<'a> {
             }
             Statement::Atomic { pointer, fun, value, result } => {
                 let scalars = self.atomic(pointer, fun, value)?;
-                self.define(result, scalars);
+                self.define(result, scalars)?;
             }
             Statement::ControlBarrier(scope) if scope.contains(Barrier::SUB_GROUP) => {
                 return self.unsupported(Feature::Subgroups);
@@ -112,7 +125,7 @@ impl<'a> Translator<'a> {
             Statement::WorkGroupUniformLoad { pointer, result } => {
                 self.barrier();
                 let scalars = self.load(pointer)?;
-                self.define(Some(result), scalars);
+                self.define(Some(result), scalars)?;
                 self.barrier();
             }
 
@@ -129,10 +142,10 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn define(&mut self, result: Option<Source>, scalars: Vec<Value>) {
-        if let Some(result) = result {
-            self.frame.terms[result.index()] = Some(Term::Data(scalars));
-        }
+    fn define(&mut self, result: Option<Source>, scalars: Vec<Value>) -> Result {
+        let Some(result) = result else { return Ok(()) };
+        self.frame.terms[result.index()] = Some(Term::Data(scalars));
+        if self.is_tracing { self.note_expression(result) } else { Ok(()) }
     }
 
     fn barrier(&mut self) {

@@ -10,6 +10,7 @@ mod language;
 mod refusals;
 mod render;
 mod textures;
+mod traces;
 
 use std::sync::LazyLock;
 
