@@ -68,14 +68,21 @@ impl Shaders {
         self.folder.join(stem).with_extension("wgsl")
     }
 
+    /// The name and the text of the pass's own file, its libraries and its prelude. Joined by
+    /// newlines, they are the text that the spans of its module point into.
+    pub fn parts(&self, pass: &Pass) -> Vec<(String, Cow<'_, str>)> {
+        let stems = [pass.name].into_iter().chain(pass.libraries.iter().copied());
+        let files = stems.map(|stem| (format!("{stem}.wgsl"), Cow::from(&*self.sources[stem])));
+        files.chain([("prelude".into(), interface::prelude(pass).into())]).collect()
+    }
+
     /// The pass's own file, its libraries and its prelude, compiled and put through `hook`.
     ///
     /// # Errors
     /// If they aren't valid WGSL, or `hook` refuses them.
     pub fn compile(&self, pass: &Pass, hook: &dyn Hook) -> Result<naga::Module, Error> {
         let stems = || [pass.name].into_iter().chain(pass.libraries.iter().copied());
-        let mut source: String = stems().flat_map(|stem| [&self.sources[stem], "\n"]).collect();
-        source += &interface::prelude(pass);
+        let source = Vec::from_iter(self.parts(pass).into_iter().map(|it| it.1)).join("\n");
 
         let at = |span: Option<naga::Span>, message: String| {
             let mut offset = span.and_then(|it| it.to_range()).map_or(usize::MAX, |it| it.start);

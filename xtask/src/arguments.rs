@@ -34,6 +34,8 @@ pub enum Command {
     },
     /// Write final.png, and each attachment as a lossless EXR; or with --ticks, an animation
     Render(crate::render::Render),
+    /// Give one pixel's history: each triangle that touched it, and its values on each leg
+    Explain(crate::explain::Explain),
     /// Time the reference and the built-in adapter beside the driver, and the simulation
     Bench {
         /// The cases, workloads, built-in scenes and files to time [default: every case and workload]

@@ -23,6 +23,7 @@ macro_rules! say {
 mod arguments;
 mod bake;
 mod bench;
+mod explain;
 mod render;
 mod ship;
 mod simulate;
@@ -54,6 +55,7 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
             verify(settings, &targets)?
         }
         Command::Render(arguments) => render::run(arguments, settings)?,
+        Command::Explain(arguments) => explain::run(arguments, settings)?,
         Command::Bench { child: Some(leg), only: Some(name), .. } => {
             say!("{}", json!(bench::measure_here(settings, leg, &name)?));
             return Ok(Value::Null);

@@ -132,5 +132,6 @@ fn tally<'a>(
     Difference { attachment, expected: Cow::Owned(expected), actual, explained, unexplained }
 }
 
+mod pixel;
 #[cfg(test)]
 mod tests;

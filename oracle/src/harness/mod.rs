@@ -17,6 +17,7 @@ mod budgets;
 mod cache;
 mod capture;
 mod compare;
+mod explain;
 mod faults;
 mod findings;
 mod goldens;
@@ -35,6 +36,7 @@ mod verify;
 
 pub use bake::{BakeOptions, Baked, bake};
 pub use bench::{Case, Contrast, Measurement, PassTiming, Timing, Workload, WorkloadTiming};
+pub use explain::{PixelReport, Reading, Readings, Standing};
 pub use faults::Fault;
 pub use goldens::Golden;
 pub use legs::Leg;

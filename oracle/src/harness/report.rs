@@ -39,6 +39,8 @@ pub struct Report {
     pub advice: Option<String>,
     /// After a failure, the command that repeats it.
     pub rerun: Option<String>,
+    /// After a failure, the command that explains its first wrong pixel, if one is known.
+    pub explain: Option<String>,
 }
 
 /// When one view is.
@@ -280,6 +282,7 @@ impl fmt::Display for Report {
         }
         self.advice.iter().try_for_each(|advice| writeln!(f, "  {advice}"))?;
         self.warnings.iter().try_for_each(|warning| writeln!(f, "  warning: {warning}"))?;
+        self.explain.iter().try_for_each(|command| writeln!(f, "  explain: {command}"))?;
         self.rerun.iter().try_for_each(|command| writeln!(f, "  rerun: {command}"))
     }
 }

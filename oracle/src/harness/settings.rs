@@ -106,7 +106,12 @@ impl Settings {
 
     /// The command that repeats a target or one view of it, ready to paste into a shell.
     pub(super) fn rerun(&self, target: &str, view: Option<usize>) -> String {
-        let mut command = format!("{} verify {}", program(), target_word(target));
+        self.command("verify", target, view)
+    }
+
+    /// The same for any command that takes a target.
+    pub(super) fn command(&self, verb: &str, target: &str, view: Option<usize>) -> String {
+        let mut command = format!("{} {verb} {}", program(), target_word(target));
         let (usual, text) = (Self::default(), |path: &Path| path.to_string_lossy().into_owned());
         let options = [
             (" --view", view.map(|view| view.to_string())),

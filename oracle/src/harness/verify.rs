@@ -205,6 +205,7 @@ impl Harness {
             && report.golden_changes.is_empty()
             && report.idle_checks.is_empty();
         report.rerun = (!report.ok).then(|| self.settings.rerun(&target.name, failed_view));
+        report.explain = self.settings.explain_command(&report);
         report
     }
 }

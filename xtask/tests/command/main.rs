@@ -2,6 +2,7 @@
 
 mod animation;
 mod bake;
+mod explain;
 mod goldens;
 mod played;
 mod replay;
