@@ -17,7 +17,6 @@ mod budgets;
 mod cache;
 mod capture;
 mod compare;
-mod explain;
 mod faults;
 mod findings;
 mod goldens;
@@ -36,7 +35,6 @@ mod verify;
 
 pub use bake::{BakeOptions, Baked, bake};
 pub use bench::{Case, Contrast, Measurement, PassTiming, Timing, Workload, WorkloadTiming};
-pub use explain::{PixelReport, Reading, Readings, Standing};
 pub use faults::Fault;
 pub use goldens::Golden;
 pub use legs::Leg;
