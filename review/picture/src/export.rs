@@ -38,6 +38,18 @@ pub fn from_png(bytes: &[u8], format: Format, size: [u32; 2]) -> Option<Picture>
 
 /// An OpenEXR file from which every bit can be recovered, with nothing in it but the texels.
 pub fn exr(picture: &Picture) -> Vec<u8> {
+    exr_of(picture.size, exr_channels(picture), LayerAttributes::default())
+}
+
+/// The names of a format's channels in an OpenEXR file.
+pub(crate) fn exr_names(format: Format) -> &'static [&'static str] {
+    match format {
+        Format::Depth16Unorm | Format::Depth32Float => &["Z"],
+        _ => &["R", "G", "B", "A"][..format.channels().len()],
+    }
+}
+
+pub(crate) fn exr_channels(picture: &Picture) -> Vec<AnyChannel<FlatSamples>> {
     let samples = |channel: &Channel| {
         let bits = picture.texels().map(|texel| channel.extract(texel.words));
         match channel.encoding {
@@ -52,18 +64,17 @@ pub fn exr(picture: &Picture) -> Vec<u8> {
             ),
         }
     };
-    let names: &[_] =
-        if picture.format == Format::Depth32Float { &["Z"] } else { &["R", "G", "B", "A"] };
-    let channels = names.iter().zip(picture.format.channels());
-    let channels =
-        AnyChannels::sort(channels.map(|(&name, it)| AnyChannel::new(name, samples(it))).collect());
-    let size = (picture.size[0] as usize, picture.size[1] as usize);
-    let layer = Layer::new(
-        size,
-        LayerAttributes::default(),
-        exr::prelude::Encoding::SMALL_LOSSLESS,
-        channels,
-    );
+    let channels = exr_names(picture.format).iter().zip(picture.format.channels());
+    channels.map(|(&name, channel)| AnyChannel::new(name, samples(channel))).collect()
+}
+
+pub(crate) fn exr_of(
+    [width, height]: [u32; 2],
+    channels: Vec<AnyChannel<FlatSamples>>,
+    attributes: LayerAttributes,
+) -> Vec<u8> {
+    let (size, channels) = ((width as usize, height as usize), AnyChannels::sort(channels.into()));
+    let layer = Layer::new(size, attributes, exr::prelude::Encoding::SMALL_LOSSLESS, channels);
     let mut bytes = Cursor::new(Vec::new());
     let image = exr::prelude::Image::from_layer(layer);
     image.write().non_parallel().to_buffered(&mut bytes).expect("the layer is well formed");

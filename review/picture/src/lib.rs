@@ -5,9 +5,14 @@
 #![forbid(unsafe_code)]
 
 pub mod checks;
+pub mod diff;
+pub mod dump;
 pub mod export;
 pub mod files;
+pub mod holes;
+pub mod lossless;
 mod picture;
+mod reading;
 
 pub use files::FileError;
 pub use picture::{Picture, Texel};

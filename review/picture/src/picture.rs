@@ -111,6 +111,53 @@ impl Texel {
     pub fn values(self) -> impl Iterator<Item = f64> {
         self.format.channels().iter().map(move |channel| self.value(channel))
     }
+
+    /// For each channel, how many of the format's values lie from this one's to `other`'s: ULP, in
+    /// a float. The two zeros are one apart, and a NaN is `u64::MAX` from anything but a NaN.
+    pub fn steps_to(self, other: Self) -> impl Iterator<Item = u64> {
+        self.format.channels().iter().map(move |channel| {
+            match [self, other].map(|texel| texel.value(channel).is_nan()) {
+                [false, false] => self.rank(channel).abs_diff(other.rank(channel)),
+                [true, true] => {
+                    u64::from(channel.extract(self.words) != channel.extract(other.words))
+                }
+                _ => u64::MAX,
+            }
+        })
+    }
+
+    /// The most [steps](Self::steps_to) in any channel, in words.
+    pub fn distance_to(self, other: Self) -> String {
+        let is_float =
+            self.format.channels()[0].encoding.range().is_none() && !self.format.is_integer();
+        match self.steps_to(other).max().unwrap_or(0) {
+            u64::MAX => "one is NaN".into(),
+            steps if is_float => format!("{steps} ULP apart"),
+            1 => "1 step apart".into(),
+            steps => format!("{steps} steps apart"),
+        }
+    }
+
+    /// A channel's place among all the values that it can hold.
+    fn rank(self, channel: &Channel) -> i64 {
+        let (bits, sign) = (channel.extract(self.words), channel.mask() / 2 + 1);
+        match channel.encoding {
+            Encoding::Float | Encoding::HALF if bits & sign != 0 => -1 - i64::from(bits ^ sign),
+            Encoding::Snorm8 | Encoding::Snorm16 | Encoding::SmallSint(_) | Encoding::Sint => {
+                (bits ^ sign).into()
+            }
+            // Each exponent adds its upper half of the mantissas.
+            Encoding::Mantissa9 => {
+                let spare = (self.words[0] >> 27).min(if bits == 0 {
+                    31
+                } else {
+                    bits.leading_zeros() - 23
+                });
+                i64::from(((self.words[0] >> 27) - spare) << 8) + (i64::from(bits) << spare)
+            }
+            _ => bits.into(),
+        }
+    }
 }
 
 impl fmt::Display for Texel {
