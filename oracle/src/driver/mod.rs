@@ -86,7 +86,7 @@ impl Driver {
         Ok(Self { diagnostics, ..Self::open(&adapter.expect("its instance has one adapter"))? })
     }
 
-    fn open(adapter: &wgpu::Adapter) -> Result<Self, Error> {
+    pub fn open(adapter: &wgpu::Adapter) -> Result<Self, Error> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::RG11B10UFLOAT_RENDERABLE,
             required_limits: adapter.limits(),

@@ -6,6 +6,7 @@ use twinpass_frame::Frame;
 use twinpass_frame::passes::{Attachment, Depth, Formats, Geometry, PASSES, Pass};
 use twinpass_passes::Reference;
 use twinpass_picture::Picture;
+use twinpass_store::Verdict as Mark;
 
 use super::capture::Capture;
 use super::{Explained, Simd};
@@ -19,6 +20,8 @@ pub(super) struct Difference<'a> {
     pub explained: Explained,
     /// The place of each texel that no rule accounts for.
     pub unexplained: Vec<usize>,
+    /// What became of each texel, if it was judged.
+    pub marks: Vec<Mark>,
 }
 
 impl<'a> Difference<'a> {
@@ -30,6 +33,7 @@ impl<'a> Difference<'a> {
             expected,
             actual,
             explained: Explained::default(),
+            marks: Vec::new(),
         }
     }
 }
@@ -119,17 +123,28 @@ fn tally<'a>(
     bit: u8,
 ) -> Difference<'a> {
     let (mut explained, mut unexplained) = (Explained::default(), Vec::new());
+    let mut marks = vec![Mark::Same; actual.len()];
     for index in expected.differences(actual) {
-        match verdicts[index] {
-            Some(Verdict::Explained(Rule::Edge)) => explained.edge += 1,
-            Some(Verdict::Explained(Rule::Tie)) => explained.tie += 1,
-            Some(Verdict::Explained(Rule::Threshold)) => explained.threshold += 1,
-            Some(Verdict::Explained(Rule::Bound)) => explained.bound += 1,
-            Some(Verdict::Unexplained(missed)) if missed & bit == 0 => explained.bound += 1,
-            Some(Verdict::Unexplained(_)) | None => unexplained.push(index),
-        }
+        let (mark, count) = match verdicts[index] {
+            Some(Verdict::Explained(Rule::Edge)) => (Mark::Edge, &mut explained.edge),
+            Some(Verdict::Explained(Rule::Tie)) => (Mark::Tie, &mut explained.tie),
+            Some(Verdict::Explained(Rule::Threshold)) => {
+                (Mark::Threshold, &mut explained.threshold)
+            }
+            Some(Verdict::Explained(Rule::Bound)) => (Mark::Bound, &mut explained.bound),
+            Some(Verdict::Unexplained(missed)) if missed & bit == 0 => {
+                (Mark::Bound, &mut explained.bound)
+            }
+            Some(Verdict::Unexplained(_)) | None => {
+                unexplained.push(index);
+                marks[index] = Mark::Unexplained;
+                continue;
+            }
+        };
+        marks[index] = mark;
+        *count += 1;
     }
-    Difference { attachment, expected: Cow::Owned(expected), actual, explained, unexplained }
+    Difference { attachment, expected: Cow::Owned(expected), actual, explained, unexplained, marks }
 }
 
 #[cfg(test)]

@@ -10,14 +10,18 @@ use twinpass_picture::{Picture, export, files};
 use super::cache::Cache;
 use super::capture::Capture;
 use super::compare::Difference;
+use super::exhibits::{Exhibits, Sides};
 use super::goldens::Record;
-use super::{Comparison, Explained, Harness, Mismatch, Report, Target};
+use super::laws::Verdicts;
+use super::{Comparison, Explained, Harness, Leg, Mismatch, Report, Target};
 use crate::Error;
 
 /// A report in the making, and the files that go with it.
 pub(super) struct Findings {
     pub report: Report,
     pub cache: Cache,
+    /// Absent if no HTML report is wanted.
+    pub exhibits: Option<Exhibits>,
     pictures: PathBuf,
 }
 
@@ -31,6 +35,7 @@ impl Findings {
                 ..Report::default()
             },
             cache: Cache::new(&settings.work, &target.folder()),
+            exhibits: None,
             pictures: settings.work.join("failures").join(target.folder()),
         }
     }
@@ -42,6 +47,7 @@ impl Findings {
         record: &Record,
         stored: Option<&Record>,
     ) {
+        let mut pairs = Vec::new();
         for (attachment, actual) in capture.iter() {
             let hash = stored.and_then(|stored| stored.hash(view, attachment));
             let expected = if let Some(hash) =
@@ -58,7 +64,7 @@ impl Findings {
                     .map(Cow::Owned)
                     .or(beside.map(Cow::Borrowed))
             };
-            match expected {
+            match expected.as_deref().map(Cow::Borrowed) {
                 Some(expected) => {
                     self.add(view, "golden", true, &Difference::exact(attachment, expected, actual))
                 }
@@ -73,17 +79,51 @@ impl Findings {
                     self.push(comparison, shown);
                 }
             }
+            pairs.push((expected, actual));
+        }
+        self.exhibit(pairs.iter().map(|(expected, actual)| Sides {
+            expected: expected.as_deref(),
+            actual,
+            verdicts: &[],
+        }));
+    }
+
+    /// Enters how each attachment of one view differs on `leg`.
+    pub fn add_leg(&mut self, view: usize, leg: Leg, exact: bool, differences: &[Difference]) {
+        differences.iter().for_each(|it| self.add(view, leg.name(), exact, it));
+        self.exhibit(differences.iter().map(|it| Sides {
+            expected: Some(&it.expected),
+            actual: it.actual,
+            verdicts: &it.marks,
+        }));
+    }
+
+    /// Keeps what each failed check of one view found on `leg`.
+    pub fn exhibit_checks(
+        &mut self,
+        view: usize,
+        leg: Leg,
+        verdicts: &Verdicts,
+        capture: &Capture,
+    ) {
+        let Some(exhibits) = &mut self.exhibits else { return };
+        for check in verdicts.checks(view, leg).iter().filter(|it| !it.ok) {
+            if let Some((attachment, texels)) = verdicts.found_by(check.name)
+                && let Some(picture) = capture.get(*attachment)
+            {
+                exhibits.add_check(check, *attachment, picture, texels);
+            }
         }
     }
 
-    pub fn add(
-        &mut self,
-        view: usize,
-        against: &'static str,
-        exact: bool,
-        difference: &Difference,
-    ) {
-        let &Difference { attachment, ref expected, actual, explained, ref unexplained } =
+    fn exhibit<'a>(&mut self, sides: impl Iterator<Item = Sides<'a>>) {
+        if let Some(exhibits) = &mut self.exhibits {
+            exhibits.add_leg(&self.report.comparisons, &Vec::from_iter(sides));
+        }
+    }
+
+    fn add(&mut self, view: usize, against: &'static str, exact: bool, difference: &Difference) {
+        let &Difference { attachment, ref expected, actual, explained, ref unexplained, .. } =
             difference;
         let mismatch = |&index: &usize| Mismatch {
             pixel: actual.pixel(index),

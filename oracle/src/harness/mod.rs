@@ -17,6 +17,8 @@ mod budgets;
 mod cache;
 mod capture;
 mod compare;
+mod doctor;
+mod exhibits;
 mod faults;
 mod findings;
 mod goldens;
@@ -35,6 +37,7 @@ mod verify;
 
 pub use bake::{BakeOptions, Baked, bake};
 pub use bench::{Case, Contrast, Measurement, PassTiming, Timing, Workload, WorkloadTiming};
+pub use doctor::{Diagnosis, diagnose};
 pub use faults::Fault;
 pub use goldens::Golden;
 pub use legs::Leg;

@@ -2,9 +2,11 @@
 
 use twinpass_frame::Frame;
 use twinpass_frame::passes::Formats;
+use twinpass_store::{Entry, Project};
 
 use super::capture::Capture;
 use super::compare::{self, Judge};
+use super::exhibits::Exhibits;
 use super::findings::Findings;
 use super::goldens::{Golden, Record, Store, Update};
 use super::laws::{Trial, Verdicts};
@@ -28,32 +30,24 @@ impl Harness {
     /// # Errors
     /// If it can't be run. A difference is not an error: see [`Report::ok`].
     pub fn verify(&mut self, target: &Target) -> Result<Report, Error> {
-        let settings = &self.settings.clone();
-        let (cues, store) = (target.cues(settings)?, target.store(settings));
         let mut findings = Findings::new(self, target);
-        let has_golden = target.has_golden(settings).unwrap_or_else(|reason| {
-            findings.report.skipped.push(Skipped { name: "golden", reason });
-            false
-        });
-        let stored = if has_golden { store.read()? } else { None };
-        let (mut record, mut judge) = (Record::new(target, target.size(settings)), None);
-
-        target.film(&cues, settings, |take| {
-            let expected = self.record(target, take, &mut record, &mut findings.report)?;
-            if has_golden {
-                findings.compare_with_golden(
-                    take.view,
-                    &expected.capture,
-                    &record,
-                    stored.as_ref(),
-                );
-            }
-            self.compare_legs(take, &expected, &mut judge, &mut findings)
-        })?;
-        if has_golden {
-            self.settle_golden(&mut findings, &store, &record, stored.as_ref())?;
-        }
+        self.find(target, None, &mut findings)?;
         Ok(self.conclude(target, findings.report))
+    }
+
+    /// The same, with what the command line's reports show of it. Not part of the stable API.
+    #[doc(hidden)]
+    pub fn verify_in(
+        &mut self,
+        project: &Project,
+        target: &Target,
+    ) -> Result<(Report, Entry), Error> {
+        let mut findings = Findings::new(self, target);
+        findings.exhibits = Some(Exhibits::new());
+        self.find(target, Some(project), &mut findings)?;
+        let report = self.conclude(target, findings.report);
+        let entry = findings.exhibits.expect("they were asked for").into_entry(&report);
+        Ok((report, entry))
     }
 
     /// The golden that `target` has now, for a test to hand to insta.
@@ -70,6 +64,45 @@ impl Harness {
             self.record(target, take, &mut record, &mut Report::default()).map(drop)
         })?;
         Ok(target.store(settings).encode(&record))
+    }
+
+    fn find(
+        &mut self,
+        target: &Target,
+        project: Option<&Project>,
+        findings: &mut Findings,
+    ) -> Result<(), Error> {
+        let settings = &self.settings.clone();
+        let (cues, store) = (target.cues(settings)?, target.store(settings));
+        let has_golden = target.has_golden(settings).unwrap_or_else(|reason| {
+            findings.report.skipped.push(Skipped { name: "golden", reason });
+            false
+        });
+        let stored = if has_golden { store.read()? } else { None };
+        let (mut record, mut judge) = (Record::new(target, target.size(settings)), None);
+
+        target.film(&cues, settings, |take| {
+            let expected = self.record(target, take, &mut record, &mut findings.report)?;
+            findings.exhibit_checks(
+                take.view,
+                Leg::Reference,
+                &expected.verdicts,
+                &expected.capture,
+            );
+            if has_golden {
+                findings.compare_with_golden(
+                    take.view,
+                    &expected.capture,
+                    &record,
+                    stored.as_ref(),
+                );
+            }
+            self.compare_legs(take, &expected, &mut judge, findings)
+        })?;
+        if has_golden {
+            self.settle_golden(findings, project, &store, &record, stored.as_ref())?;
+        }
+        Ok(())
     }
 
     /// Runs the reference, and enters all that a golden holds of the view in `record` and `report`.
@@ -116,6 +149,7 @@ impl Harness {
             }
             let actual = self.examine(take, leg, Some(expected))?;
             findings.report.checks.extend(actual.verdicts.checks(take.view, leg));
+            findings.exhibit_checks(take.view, leg, &actual.verdicts, &actual.capture);
             let (driver, renderer) = self.legs.renderer(leg)?;
             let follows_our_rules = leg == Leg::Builtin || leg == Leg::Pinned && driver.is_lavapipe;
             let exact = follows_our_rules && renderer.formats() == Formats::Listed;
@@ -127,7 +161,7 @@ impl Harness {
                     judge.get_or_insert_with(|| Judge::new(self.settings.simd, profile, formats));
                 judge.compare(&expected.frame, &actual.capture)
             };
-            differences.iter().for_each(|it| findings.add(take.view, leg.name(), exact, it));
+            findings.add_leg(take.view, leg, exact, &differences);
         }
         Ok(())
     }
@@ -152,7 +186,8 @@ impl Harness {
 
     fn settle_golden(
         &self,
-        Findings { report, cache, .. }: &mut Findings,
+        Findings { report, cache, exhibits, .. }: &mut Findings,
+        project: Option<&Project>,
         store: &Store,
         record: &Record,
         stored: Option<&Record>,
@@ -160,7 +195,12 @@ impl Harness {
         let whole = self.settings.view.is_none();
         report.golden_changes = match stored {
             Some(stored) => record.changes_from(stored, whole),
-            None => vec![format!("{} is missing", store.path(".snap").display())],
+            None => {
+                let missing = || format!("{} is missing", store.path(".snap").display());
+                let absence = store.damage().unwrap_or_else(missing);
+                exhibits.iter_mut().for_each(|it| it.absence = Some(absence.clone()));
+                vec![absence]
+            }
         };
         for view in &mut report.views {
             view.state_changed = stored.is_some_and(|stored| stored.has_another_state(view));
@@ -175,7 +215,12 @@ impl Harness {
             return Ok(());
         }
         let update = Update::from_environment();
-        store.write(record, stored, update)?;
+        if let Some((exhibits, project)) = exhibits.as_mut().zip(project)
+            && update != Update::Accept
+        {
+            exhibits.proposal = store.proposal(project, record);
+        }
+        store.write(record, update)?;
         report.advice = store.advice(update);
         Ok(())
     }

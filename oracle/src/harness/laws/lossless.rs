@@ -51,10 +51,10 @@ fn changes(
     compared: &[Attachment],
 ) -> Result<Option<Finding>, Error> {
     if is_same(trial.frame, frame) {
-        return Ok(Some(Finding::at([])));
+        return Ok(Some(Finding::across([])));
     }
     let (before, after) = (trial.capture, trial.draw(frame, compared)?);
-    let texels = compared.iter().flat_map(|&it| match (before.get(it), after.get(it)) {
+    let texels = |it| match (before.get(it), after.get(it)) {
         (Some(ours), Some(theirs)) if ours.size == theirs.size => {
             ours.differences(theirs).into_iter().map(|place| ours.pixel(place)).collect()
         }
@@ -63,8 +63,8 @@ fn changes(
             let written = (0..picture.len()).filter(|&it| picture.texel(it).words != [0; 4]);
             written.map(|place| picture.pixel(place))
         })),
-    });
-    Ok(Some(Finding::at(texels)))
+    };
+    Ok(Some(Finding::across(compared.iter().map(|&it| (it, texels(it))))))
 }
 
 /// Whether two frames of one scene hold the same bits, so that no renderer can tell them apart.

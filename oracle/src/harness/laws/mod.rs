@@ -8,7 +8,7 @@ mod skinning;
 mod visibility;
 
 use twinpass_frame::Frame;
-use twinpass_frame::passes::Attachment;
+use twinpass_frame::passes::{Attachment, OBJECT_ID};
 use twinpass_picture::Picture;
 use twinpass_scene::{Planner, Shot};
 use twinpass_world::Break;
@@ -55,19 +55,26 @@ impl Trial<'_> {
 pub(super) struct Finding {
     enforced: bool,
     count: usize,
-    first: Option<[u32; 2]>,
+    /// The first attachment in which it found any, and those texels.
+    first: Option<(Attachment, Vec<[u32; 2]>)>,
 }
 
 impl Finding {
-    /// A check that is broken at these texels.
-    pub fn at(texels: impl IntoIterator<Item = [u32; 2]>) -> Self {
-        let mut texels = texels.into_iter().peekable();
-        Self { enforced: true, first: texels.peek().copied(), count: texels.count() }
+    /// A check that is broken at these texels of `attachment`.
+    pub fn at(attachment: Attachment, texels: impl IntoIterator<Item = [u32; 2]>) -> Self {
+        Self::across([(attachment, Vec::from_iter(texels))])
     }
 
-    /// The same, at these places of `picture` in reading order.
-    pub fn within(picture: &Picture, places: Vec<usize>) -> Self {
-        Self::at(places.into_iter().map(|place| picture.pixel(place)))
+    /// The same, in several attachments.
+    pub fn across(texels: impl IntoIterator<Item = (Attachment, Vec<[u32; 2]>)>) -> Self {
+        let mut found = texels.into_iter().filter(|(_, texels)| !texels.is_empty()).peekable();
+        let first = found.peek().cloned();
+        Self { enforced: true, first, count: found.map(|(_, texels)| texels.len()).sum() }
+    }
+
+    /// The same, at these places of the object ids in reading order.
+    pub fn within(ids: &Picture, places: Vec<usize>) -> Self {
+        Self::at(OBJECT_ID, places.into_iter().map(|place| ids.pixel(place)))
     }
 
     fn only_reported(self) -> Self {
@@ -75,7 +82,8 @@ impl Finding {
     }
 
     fn check(&self, name: &'static str, view: usize, leg: Leg) -> Check {
-        let &Self { enforced, count, first } = self;
+        let &Self { enforced, count, .. } = self;
+        let first = self.first.as_ref().map(|(_, texels)| texels[0]);
         let (value, ok) = (count as u64, count == 0 || !enforced);
         Check { name, value, budget: None, ok, enforced, view, leg, first }
     }
@@ -139,5 +147,10 @@ impl Verdicts {
     pub fn checks(&self, view: usize, leg: Leg) -> Vec<Check> {
         let named = self.0.iter().zip(LAWS);
         named.filter_map(|(it, (name, ..))| Some(it.as_ref()?.check(name, view, leg))).collect()
+    }
+
+    /// Where the check of this name found its first texels, and those texels.
+    pub fn found_by(&self, name: &str) -> Option<&(Attachment, Vec<[u32; 2]>)> {
+        self.0[LAWS.iter().position(|it| it.0 == name)?].as_ref()?.first.as_ref()
     }
 }

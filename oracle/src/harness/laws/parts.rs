@@ -23,7 +23,7 @@ pub(super) fn conservation(trial: &mut Trial) -> Result<Option<Finding>, Error> 
         let mut objects = after[OBJECT_ID].words.iter().filter_map(|id| id.checked_sub(1));
         shows_debris |= objects.any(|object| debris.contains(&(object as usize)));
     }
-    Ok((shows_debris || !wrong.is_empty()).then(|| Finding::at(wrong)))
+    Ok((shows_debris || !wrong.is_empty()).then(|| Finding::at(DEPTH, wrong)))
 }
 
 fn draw(trial: &mut Trial, scene: &Scene, wanted: &[Attachment]) -> Result<Capture, Error> {

@@ -35,7 +35,7 @@ pub(super) fn truth(trial: &mut Trial) -> Result<Option<Finding>, Error> {
         let capture = trial.draw(&members, &[SKINNED_POSITION])?;
         wrong.get_or_insert_default().extend(truths.wrong(&members, &capture[SKINNED_POSITION]));
     }
-    Ok(wrong.map(Finding::at))
+    Ok(wrong.map(|texels| Finding::at(SKINNED_POSITION, texels)))
 }
 
 /// A crowd is skinned in the vertex stage, which leaves nothing to read. This frame has the

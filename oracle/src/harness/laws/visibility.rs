@@ -29,10 +29,10 @@ pub(super) fn see_through(trial: &mut Trial) -> Result<Option<Finding>, Error> {
 }
 
 pub(super) fn finite(trial: &mut Trial) -> Result<Option<Finding>, Error> {
-    let texels = trial.capture.iter().flat_map(|(_, picture)| {
-        checks::not_finite(picture).into_iter().map(|place| picture.pixel(place))
+    let texels = trial.capture.iter().map(|(attachment, picture)| {
+        (attachment, checks::not_finite(picture).into_iter().map(|it| picture.pixel(it)).collect())
     });
-    Ok(Some(Finding::at(texels)))
+    Ok(Some(Finding::across(texels)))
 }
 
 fn visibility<'a>(trial: &Trial<'a>) -> Visibility<'a> {

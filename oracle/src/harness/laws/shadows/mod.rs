@@ -40,7 +40,7 @@ pub(super) fn truth(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     let wrong = sun
         .drawn(trial.shot, trial.frame, trial.capture)
         .pixels(|receiver, charts| truth::is_wrong(&sun, &casters, receiver, charts));
-    Ok(Some(Finding::at(wrong)))
+    Ok(Some(Finding::at(SUNLIGHT, wrong)))
 }
 
 pub(super) fn stability(trial: &mut Trial) -> Result<Option<Finding>, Error> {
@@ -55,7 +55,7 @@ pub(super) fn stability(trial: &mut Trial) -> Result<Option<Finding>, Error> {
         let capture = trial.draw(&frame, &[SHADOW_MAP])?;
         crawled.extend(stability::crawled(&casters, &before, &sun.drawn(&shot, &frame, &capture)));
     }
-    Ok(Some(Finding::at(crawled)))
+    Ok(Some(Finding::at(SHADOW_MAP, crawled)))
 }
 
 pub(super) fn seams(trial: &mut Trial) -> Result<Option<Finding>, Error> {
@@ -63,7 +63,7 @@ pub(super) fn seams(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     let drawn = sun.drawn(trial.shot, trial.frame, trial.capture);
     let map = &trial.capture[SHADOW_MAP];
     let steps = drawn.pixels(|receiver, charts| seams::is_step(map, receiver, charts));
-    Ok(Some(Finding::at(steps)))
+    Ok(Some(Finding::at(SUNLIGHT, steps)))
 }
 
 /// The sun as the scene states it, over one leg's rasterizer.
