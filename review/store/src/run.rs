@@ -4,6 +4,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use twinpass_picture::{Format, Picture, export};
 
+use crate::contents::Files;
+
 /// The results of `verify`, of a crate's tests, or of several shards together.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -15,6 +17,24 @@ pub struct Run {
     pub entries: Vec<Entry>,
     /// The goldens that nothing used, as paths from the project's root.
     pub unused: Vec<String>,
+}
+
+impl Run {
+    /// All that `runs` hold, as one.
+    pub fn joined(runs: impl IntoIterator<Item = Self>) -> Self {
+        let mut all = Self::default();
+        for Self { adapters, shards, entries, unused } in runs {
+            all.adapters.extend(adapters);
+            all.shards.extend(shards);
+            all.entries.extend(entries);
+            all.unused.extend(unused);
+        }
+        for names in [&mut all.adapters, &mut all.unused] {
+            names.sort();
+            names.dedup();
+        }
+        all
+    }
 }
 
 /// One of the parts into which a suite was cut.
@@ -41,6 +61,14 @@ pub struct Entry {
     pub attachments: Vec<Attachment>,
     /// What its golden would become.
     pub proposal: Option<Proposal>,
+}
+
+impl Entry {
+    /// The first pass that changed. A lone picture and a new golden have none.
+    pub fn group(&self) -> Option<&str> {
+        let first = self.attachments.get(self.failure.as_ref()?.first?)?;
+        Some(&*first.pass).filter(|it| !it.is_empty())
+    }
 }
 
 /// Why an entry failed.
@@ -117,6 +145,17 @@ pub enum Verdict {
     Bound,
 }
 
+impl Verdict {
+    /// A picture of verdicts, from the places that have each. A later one overrules an earlier.
+    pub fn pack(size: [u32; 2], places: &[(&[usize], Self)]) -> Packed {
+        let mut words = vec![Self::Same as u32; size[0] as usize * size[1] as usize];
+        for &(places, verdict) in places {
+            places.iter().for_each(|&index| words[index] = verdict as u32);
+        }
+        (&Picture { format: Format::R8Uint, size, words }).into()
+    }
+}
+
 /// What an attachment's numbers stand for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -177,6 +216,23 @@ pub struct Proposal {
     pub golden: String,
     /// Its files, all of which lie beside that one.
     pub files: Vec<ProposedFile>,
+}
+
+impl Proposal {
+    /// Whether the two hold the same, whatever their snapshots' headers say.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.to_files().holds_the_same_as(&other.to_files())
+    }
+
+    pub(crate) fn new(golden: String, files: &Files) -> Self {
+        let files = files.0.clone().into_iter();
+        let files = files.map(|(name, bytes)| ProposedFile { name, bytes: Bytes(bytes) });
+        Self { golden, files: files.collect() }
+    }
+
+    pub(crate) fn to_files(&self) -> Files {
+        Files(self.files.iter().map(|it| (it.name.clone(), it.bytes.0.clone())).collect())
+    }
 }
 
 /// One file of a proposal.
