@@ -1,0 +1,126 @@
+//! The `verify` command.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::{Value, json};
+use twinpass::Error;
+use twinpass::harness::{Harness, Report, Settings, Target};
+use twinpass_report::{PICTURES_LIMIT_BYTES, Results};
+use twinpass_store::{Entry, Project, Run, Shard};
+
+use crate::outputs::{self, Outputs};
+use crate::terminal::{Progress, bad, good, harmless, notable};
+
+/// Roughly the seconds of CPU that each scene takes on lavapipe. Any other built-in one takes 1.
+const COSTS: &[(&str, u32)] = &[("city", 40)];
+/// A guess that needs no look at the file, so that every machine makes the same.
+const FILE_COST: u32 = 10;
+
+#[derive(Args)]
+pub struct Verify {
+    /// Built-in scenes' names, or scene, ship, glTF, GLB and bake files [default: every built-in scene]
+    #[arg(value_name = "TARGET")]
+    targets: Vec<OsString>,
+    /// The work folder, for the cache, the report and the pictures of failures [default: target/twinpass]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The folder of the built-in scenes' goldens [default: the checkout's]
+    #[arg(long, value_name = "DIR")]
+    goldens: Option<PathBuf>,
+    /// Cut the targets into N parts of about equal cost, and verify part I, from 1. See `merge`
+    #[arg(long, value_name = "I/N", value_parser = twinpass_report::parse_shard)]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+pub fn run(arguments: Verify, mut settings: Settings) -> Result<Value, Error> {
+    let Verify { mut targets, out, goldens, shard, outputs } = arguments;
+    let mut project = Project::find(Path::new("."));
+    if let Some(out) = out {
+        (project, settings.work) = (project.with_work(&out), out);
+    }
+    settings.goldens = goldens.unwrap_or(settings.goldens);
+    let mut run = Run { shards: Vec::from_iter(shard), ..Run::default() };
+    match settings.fault {
+        _ if !targets.is_empty() => {}
+        Some(fault) => targets.push(fault.scene().into()),
+        None => {
+            let scenes: Vec<_> = Target::built_in().map(|(name, _)| name).collect();
+            let unused = twinpass_store::unused_scenes(&settings.goldens, &scenes);
+            run.unused = unused.iter().map(|it| it.to_string_lossy().replace('\\', "/")).collect();
+            targets.extend(scenes.into_iter().map(OsString::from));
+        }
+    }
+    let names = match shard {
+        Some(shard) => twinpass_report::share(shard, &targets, cost),
+        None => targets.iter().collect(),
+    };
+
+    // The first target is read before the driver starts, so that a bad file is refused at once.
+    let mut first = names.first().map(Target::open).transpose()?;
+    let work = settings.work.clone();
+    let mut harness = Harness::new(settings)?;
+    Outputs::forget_report(&work);
+    say!("adapter: {}", harmless(harness.adapter().unwrap_or("none")));
+    run.adapters.extend(harness.adapter().map(String::from));
+    if let Some(Shard { index, count }) = shard {
+        say!("shard {index}/{count}: {} of {} targets", names.len(), targets.len());
+    }
+
+    let (mut scenes, progress) = (Vec::new(), Progress::new(names.len()));
+    for name in names {
+        progress.begin(&name.to_string_lossy());
+        let target = first.take().map_or_else(|| Target::open(name), Ok)?;
+        let (report, entry) = harness.verify_in(&project, &target)?;
+        progress.advance();
+        progress.say(painted(&report));
+        scenes.push(json!(report));
+        file(&project, &entry);
+        run.entries.push(entry);
+        twinpass_report::trim(&mut run.entries, PICTURES_LIMIT_BYTES);
+    }
+    drop(progress);
+    say_skipped(&run.entries);
+    // `merge` needs the report of a shard that held, too.
+    let outputs = if shard.is_some() { outputs.with_report(&work) } else { outputs };
+    outputs.finish(&Results { run, scenes }, &work)
+}
+
+fn cost(target: &OsString) -> u32 {
+    let is_it = |name: &str| target.eq_ignore_ascii_case(name);
+    let usual = if Target::built_in().any(|(name, _)| is_it(name)) { 1 } else { FILE_COST };
+    COSTS.iter().find(|(name, _)| is_it(name)).map_or(usual, |&(_, cost)| cost)
+}
+
+/// Leaves a failure for `review` to show, or takes back an earlier run's.
+fn file(project: &Project, entry: &Entry) {
+    match entry.failure {
+        Some(_) => project.file(entry).unwrap_or_else(outputs::warn),
+        None => _ = project.withdraw(&entry.name),
+    }
+}
+
+fn painted(report: &Report) -> String {
+    let (word, paint): (_, fn(&str) -> String) =
+        if report.ok { ("ok", good) } else { ("FAILED", bad) };
+    let name = harmless(&report.name);
+    let opening = |word: &str| format!("{name}: {word}");
+    harmless(report.to_string().trim_end()).replacen(&opening(word), &opening(&paint(word)), 1)
+}
+
+fn say_skipped(entries: &[Entry]) {
+    let mut skipped = Vec::new();
+    for skip in entries.iter().flat_map(|entry| &entry.skipped) {
+        if !skipped.contains(&skip) {
+            skipped.push(skip);
+        }
+    }
+    for alike in skipped.chunk_by(|[_, ours], [_, theirs]| ours == theirs) {
+        let names: Vec<_> = alike.iter().map(|[name, _]| &**name).collect();
+        say!("{} {}: {}", notable("skipped"), names.join(" and "), alike[0][1]);
+    }
+}
