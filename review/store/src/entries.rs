@@ -34,6 +34,11 @@ impl Project {
         files::write(&self.own(FOLDER).join(keyed(&entry.name)), text.as_bytes())
     }
 
+    /// Whether there is an entry called `name`.
+    pub fn is_filed(&self, name: &str) -> bool {
+        self.own(FOLDER).join(keyed(name)).exists()
+    }
+
     /// Forgets the entry called `name`, and says whether there was one.
     pub fn withdraw(&self, name: &str) -> bool {
         std::fs::remove_file(self.own(FOLDER).join(keyed(name))).is_ok()
