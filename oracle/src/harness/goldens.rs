@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 
 use image::codecs::png::CompressionType;
 use twinpass_frame::passes::{Attachment, FINAL};
-use twinpass_picture::{Picture, export, files};
+use twinpass_picture::{Picture, export};
+pub(super) use twinpass_store::Update;
+use twinpass_store::{Files, Project, Proposal, SCENE_FILE_SOURCE, SceneRecord};
 use twinpass_world::RULES;
 
 use super::capture::Capture;
@@ -23,8 +25,8 @@ const FORMAT_1_CHECKS: [&str; 5] =
     ["prepass-agreement", "holes", "see-through", "finite", "origin-invariance"];
 /// The version of the arithmetic: it changes when a right result changes its bits.
 const ARITHMETIC: u32 = 1;
-/// No golden's file is anywhere near this large, beside its picture's own texels.
-const MAX_MIB: u64 = 16;
+/// How the name of a golden's picture ends.
+const PICTURE: &str = "-final.snap.png";
 
 /// A scene's golden, as the two values to give to insta's macros.
 #[derive(Clone, Debug)]
@@ -144,27 +146,6 @@ pub(super) struct Store {
     test: Option<&'static str>,
 }
 
-/// What to do with a result that differs from its golden: insta's own choice, by its own variables.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Update {
-    No,
-    Propose,
-    Accept,
-}
-
-impl Update {
-    pub fn from_environment() -> Self {
-        let on_ci = std::env::var("CI").is_ok_and(|value| !["", "0", "false"].contains(&&*value));
-        match std::env::var("INSTA_UPDATE").as_deref() {
-            Ok("always" | "1" | "force") => Self::Accept,
-            Ok("new") => Self::Propose,
-            Ok("no") => Self::No,
-            _ if on_ci => Self::No,
-            _ => Self::Propose,
-        }
-    }
-}
-
 impl Store {
     pub fn in_folder(folder: &Path, scene: &str) -> Self {
         Self { stem: folder.join(scene), size: GOLDEN_SIZE, test: Some("tests/goldens.rs") }
@@ -175,18 +156,22 @@ impl Store {
     }
 
     pub fn exists(&self) -> bool {
-        self.path(".snap").exists()
+        // One that can't be read is there, and `read` says what is wrong with it.
+        self.golden().read().map_or(true, |files| files.get(&self.file_name(".snap")).is_some())
     }
 
     /// What to do next, once `update` has been done.
     pub fn advice(&self, update: Update) -> Option<String> {
         Some(match (update, self.test) {
             (Update::No, _) => return None,
-            (Update::Propose, Some(_)) => "if the change is right, accept it with \
-                `cargo insta review`, or rerun every view with INSTA_UPDATE=always"
-                .into(),
+            (Update::Propose, Some(_)) => {
+                "look at the change with `cargo xtask review`, and if it \
+                is right, accept it there, with `cargo xtask accept` or with `cargo insta review`"
+                    .into()
+            }
             (Update::Propose, None) => format!(
-                "if the .new files beside {} are right, rerun every view with INSTA_UPDATE=always",
+                "look at the change to {} with `twinpass review`, and if it is right, accept it \
+                there, with `twinpass accept`, or by rerunning with INSTA_UPDATE=always",
                 self.path(".snap").display()
             ),
             (Update::Accept, _) => {
@@ -201,23 +186,15 @@ impl Store {
         path
     }
 
-    /// `None` if there is no golden.
+    /// `None` if there is no golden, or if it has [`damage`](Self::damage).
     pub fn read(&self) -> Result<Option<Record>, Error> {
-        let path = self.path(".snap");
-        let Some(bytes) = self.load(&path)? else { return Ok(None) };
-        // insta's own reader takes a byte order mark for an older layout, so the header goes here.
-        let text = String::from_utf8_lossy(&bytes);
-        let body = text.lines().map(str::trim).skip(1).skip_while(|line| *line != "---").skip(1);
-        let lines = body.filter(|line| !line.is_empty()).map(|line| {
-            let (key, value) = line
-                .split_once(':')
-                .ok_or_else(|| Error::file(&path, format!("`{line}` is not `key: value`")))?;
-            Ok((key.trim().into(), value.trim().into()))
-        });
-        let lines = lines.collect::<Result<_, Error>>()?;
-        let picture = self
-            .load(&self.path("-final.snap.png"))?
-            .and_then(|png| export::from_png(&png, FINAL.format, self.size));
+        let (path, files) = (self.path(".snap"), self.golden().read()?);
+        let text = files.get(&self.file_name(".snap")).filter(|_| files.damage().is_none());
+        let Some(text) = text else { return Ok(None) };
+        let SceneRecord { lines } =
+            SceneRecord::parse(text).map_err(|cause| Error::file(&path, cause))?;
+        let picture = (files.get(&self.file_name(PICTURE)))
+            .and_then(|png| export::from_png(png, FINAL.format, self.size));
 
         let record = Record { lines, picture };
         for (key, known) in [("format", FORMAT), ("arithmetic", ARITHMETIC), ("rules", RULES)] {
@@ -241,64 +218,55 @@ impl Store {
         Ok(Some(record))
     }
 
+    /// The files that a merge or Git LFS has left unreadable, by name. Accepting replaces them.
+    pub fn damage(&self) -> Option<String> {
+        self.golden().read().ok()?.damage()
+    }
+
     /// `record` as files' contents. A stored PNG of the same picture keeps its bytes, so that a
     /// golden doesn't depend on the encoder.
     pub fn encode(&self, record: &Record) -> Golden {
         let picture = record.picture.as_ref().expect("a whole record has the first view");
-        let stored = self.load(&self.path("-final.snap.png")).ok().flatten();
-        let stored = stored.filter(|png| {
+        let files = self.golden().read().unwrap_or_default();
+        let stored = files.get(&self.file_name(PICTURE)).filter(|png| {
             export::from_png(png, picture.format, picture.size).as_ref() == Some(picture)
         });
         Golden {
             text: record.text(),
-            png: stored.unwrap_or_else(|| export::png(picture, CompressionType::Best)),
+            png: stored.map_or_else(|| export::png(picture, CompressionType::Best), Vec::from),
         }
     }
 
-    /// Writes the parts of `record` that differ from `stored`.
-    pub fn write(
-        &self,
-        record: &Record,
-        stored: Option<&Record>,
-        update: Update,
-    ) -> Result<(), Error> {
-        let suffix = match update {
-            Update::No => return Ok(()),
-            Update::Propose => "snap.new",
-            Update::Accept => "snap",
-        };
-        self.withdraw();
-        let Golden { text, png } = self.encode(record);
-        let header = format!("---\nsource: {}\n", self.test.unwrap_or("twinpass verify"));
-        if stored.is_none_or(|stored| stored.picture != record.picture) {
-            files::write(&self.path(&format!("-final.{suffix}.png")), &png)?;
-            let metadata = format!("{header}extension: png\nsnapshot_kind: binary\n---\n");
-            files::write(&self.path(&format!("-final.{suffix}")), metadata.as_bytes())?;
+    /// `record` as the next golden, unless that lies outside `project`. Nothing is written.
+    pub fn proposal(&self, project: &Project, record: &Record) -> Option<Proposal> {
+        project.proposal(&self.golden(), &self.files(record))
+    }
+
+    /// Proposes `record`, or makes it the golden.
+    pub fn write(&self, record: &Record, update: Update) -> Result<(), Error> {
+        match update {
+            Update::No => Ok(()),
+            Update::Propose => Ok(self.golden().propose(&self.files(record))?),
+            Update::Accept => Ok(self.golden().replace(&self.files(record))?),
         }
-        if stored.is_none_or(|stored| stored.lines != record.lines) {
-            files::write(
-                &self.path(&format!(".{suffix}")),
-                format!("{header}---\n{text}").as_bytes(),
-            )?;
-        }
-        Ok(())
     }
 
     /// Removes what an earlier run proposed.
     pub fn withdraw(&self) {
-        for ending in [".snap.new", "-final.snap.new", "-final.snap.new.png"] {
-            _ = std::fs::remove_file(self.path(ending));
-        }
+        self.golden().withdraw();
     }
 
-    fn load(&self, path: &Path) -> Result<Option<Vec<u8>>, Error> {
-        let limit_mib = MAX_MIB + ((4 * u64::from(self.size[0]) * u64::from(self.size[1])) >> 20);
-        match path.metadata() {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
-            Ok(metadata) if metadata.len() > limit_mib << 20 => {
-                Err(Error::file(path, format!("it is above a golden's limit of {limit_mib} MiB")))
-            }
-            _ => std::fs::read(path).map(Some).map_err(|cause| Error::file(path, cause)),
-        }
+    fn files(&self, record: &Record) -> Files {
+        let (golden, Golden { text, png }) = (self.golden(), self.encode(record));
+        Files::scene(golden.stem(), self.test.unwrap_or(SCENE_FILE_SOURCE), &text, png)
+            .keeping(&golden.read().unwrap_or_default())
+    }
+
+    fn golden(&self) -> twinpass_store::Golden {
+        twinpass_store::Golden::at(self.path(".snap"))
+    }
+
+    fn file_name(&self, ending: &str) -> String {
+        format!("{}{ending}", self.golden().stem())
     }
 }

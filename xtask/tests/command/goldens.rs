@@ -71,7 +71,7 @@ fn a_change_is_shown_against_the_last_passing_run() {
 #[case::a_check(|text: String| text.replace("finite: 0", "finite: 3"), 1, "finite was 3 and is 0")]
 #[case::a_view_too_many(|text: String| text + "view 9 finite: 0\n", 1, "is gone")]
 #[case::from_the_future(|text: String| text.replace("arithmetic: 1", "arithmetic: 99"), 2, "upgrade Twinpass")]
-#[case::merge_conflict(|text: String| text + "<<<<<<< HEAD\n", 2, "mirrored-triangle.snap")]
+#[case::merge_conflict(|text: String| text + "<<<<<<< HEAD\n", 1, "mirrored-triangle.snap has conflict markers")]
 #[case::empty(|_| String::new(), 2, "not a golden")]
 fn an_edited_golden_is_understood(
     #[case] edit: fn(String) -> String,
