@@ -17,6 +17,8 @@ pub(super) struct Recording {
     ledger: Ledger,
     /// Each buffer that a pass has used, by its identity, and its latest frozen copy.
     buffers: HashMap<usize, [Buffer; 2]>,
+    /// What attachments hold before they are cleared, by length.
+    zeros: HashMap<usize, Snapshot>,
     budget: Budget,
     /// Once there is one, the queue runs on unrecorded.
     failure: Option<Error>,
@@ -29,6 +31,7 @@ impl Recording {
             names: HashSet::new(),
             ledger: Ledger::default(),
             buffers: HashMap::new(),
+            zeros: HashMap::new(),
             budget: Budget { limit_bytes, spent_bytes: 0, held: HashSet::new() },
             failure: None,
         }
@@ -110,8 +113,13 @@ impl Recording {
             _ => None,
         });
         bound.flat_map(|texture| texture.memory()).try_for_each(|it| self.budget.hold(&it))?;
-        for attached in work.attachments().iter().filter(|attached| attached.loaded) {
-            self.budget.hold(&attached.part().words())?;
+        for attached in work.attachments() {
+            let mut words = attached.part().words();
+            if !attached.loaded {
+                words = self.zeros.entry(words.len()).or_insert(words).clone();
+                attached.view.fill(attached.aspect, words.clone());
+            }
+            self.budget.hold(&words)?;
         }
         Some(work)
     }

@@ -131,6 +131,11 @@ impl View {
         texture.view(format, TextureViewDimension::D2, &Default::default())
     }
 
+    /// Replaces one aspect of an attachment that is the whole of its texture.
+    pub fn fill(&self, aspect: Aspect, words: Snapshot) {
+        self.texture.plane(aspect).fill(words);
+    }
+
     /// One aspect of the attachment.
     pub fn part(&self, aspect: Aspect, slice: u32) -> Part<'_> {
         let layer = self.layers.start + slice;
