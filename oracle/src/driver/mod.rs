@@ -120,13 +120,7 @@ impl Driver {
     }
 
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self, Error> {
-        let descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::RG11B10UFLOAT_RENDERABLE,
-            required_limits: adapter.limits(),
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
-            ..Default::default()
-        };
-        Self::open_with(adapter, &descriptor)
+        Self::open_with(adapter, &descriptor(adapter, wgpu::Features::RG11B10UFLOAT_RENDERABLE))
     }
 
     fn open_with(

@@ -10,13 +10,12 @@ use super::casters::Casters;
 use super::chart::Chart;
 use super::tree::Shaft;
 use super::triangle::Triangle;
+use crate::check::SAME_HEIGHT_TEXELS;
 
 /// Across the last cascade's map. No small whole number of times either part is whole, so it is a
 /// fraction of a texel in the finer cascades too.
 const SLIDE_TEXELS: DVec3 = dvec3(0.41, 0.29, 0.0);
 const TURN_RAD: f64 = 0.2;
-/// A depth is rounded afresh when the near and far planes move, by much less than this.
-const SAME_HEIGHT_TEXELS: f64 = 1.0 / 16.0;
 
 /// `shot` with its cameras slid, and with them turned in place.
 pub(super) fn moves(shot: &Shot, drawn: &Drawn) -> [Shot; 2] {
