@@ -60,6 +60,8 @@ mod judge;
 mod replay;
 #[cfg(feature = "testing")]
 mod texels;
+#[cfg(feature = "testing")]
+pub mod twin;
 
 #[cfg(feature = "testing")]
 pub use capture::{Capture, Pass, Pinned, Recorder, pin};

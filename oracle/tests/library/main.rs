@@ -9,3 +9,4 @@ mod goldens;
 mod reading;
 mod replay;
 mod support;
+mod twin;
