@@ -4,6 +4,7 @@ mod fingerprints;
 mod frame;
 mod recording;
 mod reissuing;
+mod volumes;
 
 use frame::Frame;
 use twinpass::Gpu;

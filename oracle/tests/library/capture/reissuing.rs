@@ -109,6 +109,20 @@ fn what_cannot_be_pinned_is_named_and_stops_no_other_pass() {
     assert!(error.contains("anisotropic") && error.contains("`smooth_sampler`"), "{error}");
 }
 
+#[test]
+fn a_replay_names_the_pass_that_it_refuses() {
+    let gpu = Gpu::builtin();
+    let frame = gpu.capture(|| drop(Frame { anisotropy: 4, ..Frame::default() }.draw(&gpu)));
+    let error = frame.replay(&gpu).pinned().run().err().unwrap().to_string();
+    assert!(error.contains("the pass `shade` can't be replayed: cannot pin aniso"), "{error}");
+
+    let adapter = pollster::block_on(twinpass::instance().request_adapter(&Default::default()));
+    let (device, queue) =
+        pollster::block_on(adapter.unwrap().request_device(&Default::default())).unwrap();
+    let error = frame.replay(&Gpu::new(device, queue)).run().err().unwrap().to_string();
+    assert!(error.contains("`shade`") && error.contains("`blocks` is Bc1RgbaUnorm"), "{error}");
+}
+
 #[rstest]
 #[case::syntax("fn broken(", "expected")]
 #[case::invalid("fn wrong() -> f32 { return 1u; }", "return 1u")]
