@@ -24,7 +24,7 @@ impl<'a> Listing<'a> {
         let (mut lines, mut start) = (Vec::new(), 0);
         for (file, text) in files {
             for (text, number) in text.split('\n').zip(1..) {
-                lines.push(Line { start, file, number, text: text.trim() });
+                lines.push(Line { start, file, number, text });
                 start += text.len() + 1;
             }
         }
@@ -53,10 +53,15 @@ impl<'a> Listing<'a> {
     }
 
     fn step(&self, event: &Event) -> Step {
-        let line = event.site.span.to_range().and_then(|span| {
-            self.0[..self.0.partition_point(|line| line.start <= span.start)].last()
-        });
-        let text = line.map_or("", |line| line.text);
+        let start = event.site.span.to_range().map(|span| span.start);
+        let line =
+            start.and_then(|at| self.0[..self.0.partition_point(|it| it.start <= at)].last());
+        let (text, mut name) = (line.map_or("", |line| line.text.trim()), event.name());
+        // After `let b = a;` naga knows the value of `a` only as `b`.
+        let declared = line.zip(start).and_then(|(line, start)| line.declared_before(start));
+        if let Some(declared) = declared.filter(|_| event.site.happening == Happening::Let) {
+            name.replace_range(..name.find('.').unwrap_or(name.len()), declared);
+        }
         Step {
             module: line.map_or("", |line| line.file).into(),
             line: line.map(|line| line.number),
@@ -76,9 +81,18 @@ impl<'a> Listing<'a> {
                 Happening::Return => StepKind::Return,
                 Happening::Discard => StepKind::Discard,
             },
-            name: event.name(),
+            name,
             value: event.value(),
             numbers: event.numbers(),
         }
+    }
+}
+
+impl Line<'_> {
+    /// The name of the `let` whose value starts at this offset in the module.
+    fn declared_before(&self, offset: usize) -> Option<&str> {
+        let statement = self.text.get(..offset - self.start)?.rsplit([';', '{', '}']).next()?;
+        let (name, _) = statement.trim_start().strip_prefix("let ")?.split_once([':', '='])?;
+        Some(name.trim())
     }
 }

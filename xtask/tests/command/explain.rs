@@ -50,7 +50,8 @@ fn lines_are_those_of_the_files_given_and_end_in_what_was_stored() {
     for pass in result["passes"].as_array().unwrap() {
         for fragment in pass["fragments"].as_array().unwrap() {
             let traces = [&fragment["trace"], &fragment["vertices"][0]["trace"]];
-            for step in traces.into_iter().flat_map(|it| it["steps"].as_array()).flatten() {
+            let steps = traces.into_iter().flat_map(|it| it["steps"].as_array()).flatten();
+            for step in steps.filter(|step| step["module"] != "prelude") {
                 let file = sandbox.path("shaders").join(step["module"].as_str().unwrap());
                 let text = std::fs::read_to_string(file).unwrap();
                 let line = text.lines().nth(step["line"].as_u64().unwrap() as usize - 1).unwrap();

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use twinpass_frame::passes::{Attachment, Formats};
 use twinpass_picture::Texel;
+use twinpass_store::Verdict;
 
 use crate::Error;
 use crate::explain::Value;
@@ -12,7 +13,6 @@ use crate::harness::capture::Capture;
 use crate::harness::compare::Judge;
 use crate::harness::takes::Take;
 use crate::harness::{Harness, Leg};
-use crate::judge::Rule;
 
 /// One attachment's texel, on each leg that ran.
 #[derive(Clone, Debug, Serialize)]
@@ -85,15 +85,15 @@ impl Harness {
             let rulings = self.rulings(take, leg, &capture, pixel)?;
             for (place, (row, &texel)) in rows.iter_mut().zip(&texels).enumerate() {
                 let ruling = rulings.iter().flatten().find(|it| it.0 == attachments[place]);
-                let standing = match ruling.map(|&(_, rule)| rule) {
-                    Some(None) => Standing::Unexplained,
+                let standing = match ruling.map(|&(_, verdict)| verdict) {
+                    Some(Verdict::Unexplained) => Standing::Unexplained,
                     _ if texel == reference[place] => Standing::Equal,
-                    Some(Some(Rule::Edge)) => Standing::Edge,
-                    Some(Some(Rule::Tie)) => Standing::Tie,
-                    Some(Some(Rule::Threshold)) => Standing::Threshold,
-                    Some(Some(Rule::Bound)) => Standing::Bound,
-                    None if rulings.is_some() => Standing::Follows,
-                    None => Standing::Unexplained,
+                    Some(Verdict::Same) => Standing::Follows,
+                    Some(Verdict::Edge) => Standing::Edge,
+                    Some(Verdict::Tie) => Standing::Tie,
+                    Some(Verdict::Threshold) => Standing::Threshold,
+                    Some(Verdict::Bound) => Standing::Bound,
+                    _ => Standing::Unexplained,
                 };
                 row.legs.push(Reading { leg, value: Value::of(texel), standing });
             }
@@ -126,7 +126,7 @@ impl Harness {
     }
 }
 
-type Rulings = Vec<(Attachment, Option<Rule>)>;
+type Rulings = Vec<(Attachment, Verdict)>;
 
 fn texel(capture: &Capture, attachment: Attachment, [x, y]: [u32; 2]) -> Texel {
     let picture = &capture[attachment];
