@@ -241,6 +241,8 @@ fn frame() -> Capture {
     };
     gpu.capture(|| {
         draw("light", light, &hdr, from_sun);
+        // Reading back is no pass of the frame.
+        gpu.read(&hdr).unwrap();
         if has("pass") {
             draw("blur", tonemap, &spare, from_hdr);
         }
@@ -262,7 +264,7 @@ fn a_changed_frame_names_its_first_changed_pass_and_the_cause() {
     let fails = |fault, phrases: &[&str]| {
         project.run("child_frame", &[("FAULT", fault)]).fails_with(phrases)
     };
-    fails("shader", &["first changed pass is `tonemap`: its shader changed\n", "steps apart"]);
+    fails("shader", &["first changed pass is `tonemap`: its shader changed\n", "1 step apart"]);
     fails("upload", &["first changed pass is `light`: its upload `sun` changed\n", "ULP apart"]);
     assert_eq!(project.reported().entries[0].group(), Some("light"));
     project.run("child_frame", &[("FAULT", "refactoring")]).passes();
@@ -284,6 +286,20 @@ fn a_changed_frame_names_its_first_changed_pass_and_the_cause() {
     fails("", &[&format!("{picture} is damaged")]);
     project.accept_all();
     project.run("child_frame", &[]).passes();
+}
+
+#[test]
+fn goldens_of_version_1_hold_and_still_lay_the_blame() {
+    let project = Project::new();
+    std::fs::create_dir_all(project.snapshot("")).unwrap();
+    let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/goldens-1");
+    for file in std::fs::read_dir(fixtures).unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), project.snapshot("").join(file.file_name())).unwrap();
+    }
+    project.run("child_depth", &[]).passes();
+    project.run("child_frame", &[]).passes();
+    let ran = project.run("child_frame", &[("FAULT", "upload")]);
+    ran.fails_with(&["`light`: its upload `sun` changed\n"]);
 }
 
 #[test]

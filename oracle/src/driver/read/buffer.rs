@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 
 use wgpu::BufferUsages;
 
-use super::{BAND_BYTES, Driver};
+use super::{BAND_BYTES, Driver, LABEL};
 use crate::Error;
 
 /// The most of a buffer that one dispatch loads: 65,535 workgroups can cover it.
@@ -41,7 +41,7 @@ impl Driver {
         })
     }
 
-    pub(super) fn copy_bytes(&self, buffer: &wgpu::Buffer) -> Result<Vec<u8>, Error> {
+    fn copy_bytes(&self, buffer: &wgpu::Buffer) -> Result<Vec<u8>, Error> {
         let staging = self.staging(buffer.size().min(BAND_BYTES.into()));
         let mut bytes = Vec::with_capacity(buffer.size() as usize);
         for start in (0..buffer.size()).step_by(BAND_BYTES as usize) {
@@ -72,10 +72,31 @@ impl Driver {
             let loaded = self.scratch(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
             let binding = wgpu::BufferBinding { buffer, offset, size: NonZeroU64::new(size) };
             let resources = [wgpu::BindingResource::Buffer(binding), loaded.as_entire_binding()];
-            self.dispatch(&self.reader(&source), &resources, [words.div_ceil(64), 1]);
+            self.dispatch(&source, &resources, words.div_ceil(64));
             bytes.extend(self.copy_bytes(&loaded)?);
         }
         Ok(bytes)
+    }
+
+    fn dispatch(&self, source: &str, resources: &[wgpu::BindingResource], workgroups: u32) {
+        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: LABEL,
+            layout: None,
+            module: &self.module(source),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: LABEL,
+            timestamp_writes: None,
+        });
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &self.bind(&pipeline.get_bind_group_layout(0), resources), &[]);
+        pass.dispatch_workgroups(workgroups, 1, 1);
+        drop(pass);
+        self.queue.submit([encoder.finish()]);
     }
 }
 

@@ -1,4 +1,6 @@
-//! Reading a texture with a compute shader, where a copy is not allowed.
+//! Reading a texture with a shader, where a copy is not allowed.
+//!
+//! It is a fragment shader, since SwiftShader decodes compressed texels only for a draw.
 //!
 //! A load widens each channel to 32 bits and loses nothing, so narrowing it again gives the stored
 //! bits. Only where two patterns stand for one value, as −128 and −127 do, may it give the other.
@@ -10,19 +12,18 @@ use twinpass_maths::lanes::{Bits, Quad};
 use twinpass_raster::{Rules, convert};
 use wgpu::{BufferUsages, TextureDimension, TextureUsages, TextureViewDimension};
 
-use super::{BAND_BYTES, Driver, Planes};
+use super::{BAND_BYTES, Driver, LABEL, Planes};
 use crate::Error;
 
 /// Four channels of 32 bits.
+const LOADED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 const LOADED_BYTES: u32 = 16;
-/// The label of a reading pass. It begins as wgpu's own do, so that a capture leaves it out too.
-const READ_BACK: &str = "(wgpu internal) Twinpass read-back";
 
 impl Driver {
     pub(super) fn load(&self, planes: &Planes) -> Result<Vec<u32>, Error> {
         let &Planes { texture, mip_level, aspect, format, size: [width, height], .. } = planes;
         let (dimension, source) = shader(planes);
-        let pipeline = self.reader(&source);
+        let pipeline = self.loader(&source);
         let view = texture.create_view(&wgpu::TextureViewDescriptor {
             dimension: Some(dimension),
             aspect,
@@ -31,62 +32,71 @@ impl Driver {
             ..Default::default()
         });
         let rows = (BAND_BYTES / (LOADED_BYTES * width)).min(height);
-        let size = u64::from(LOADED_BYTES * width * rows);
-        let loaded = self.scratch(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let target = self.target(LOADED, [width, rows]);
         let band = self.scratch(16, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
-        let resources = [
-            wgpu::BindingResource::TextureView(&view),
-            loaded.as_entire_binding(),
-            band.as_entire_binding(),
-        ];
+        let resources = [wgpu::BindingResource::TextureView(&view), band.as_entire_binding()];
+        let group = self.bind(&pipeline.get_bind_group_layout(0), &resources);
 
         let (mut words, samples) = (Vec::with_capacity(planes.words()), texture.sample_count());
         for plane in planes.layers.start * samples..planes.layers.end * samples {
             for top in (0..height).step_by(rows as usize) {
                 let rows = rows.min(height - top);
-                self.queue.write_buffer(&band, 0, bytemuck::bytes_of(&[width, rows, top, plane]));
-                self.dispatch(&pipeline, &resources, [width.div_ceil(8), rows.div_ceil(8)]);
-                let texels: Vec<[u32; 4]> =
-                    bytemuck::pod_collect_to_vec(&self.copy_bytes(&loaded)?);
-                let fours = texels[..(width * rows) as usize].chunks(4);
+                self.queue.write_buffer(&band, 0, bytemuck::bytes_of(&[top, plane]));
+                self.draw_rows(&pipeline, &group, &target, rows);
+                let loaded = self.read(target.texture())?.words;
+                let fours = loaded.as_chunks().0[..(width * rows) as usize].chunks(4);
                 words.extend(fours.flat_map(|four| narrow(format, four)));
             }
         }
         Ok(words)
     }
 
-    pub(super) fn reader(&self, source: &str) -> wgpu::ComputePipeline {
-        let (label, source) = (Some(READ_BACK), wgpu::ShaderSource::Wgsl(source.into()));
-        let module =
-            &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label,
+    fn loader(&self, source: &str) -> wgpu::RenderPipeline {
+        let module = &self.module(source);
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: LABEL,
             layout: None,
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(LOADED.into())],
+            }),
+            depth_stencil: None,
+            primitive: Default::default(),
+            multisample: Default::default(),
+            multiview_mask: None,
             cache: None,
         })
     }
 
-    /// Submits one dispatch, with `resources` bound in order.
-    pub(super) fn dispatch(
+    /// Submits a draw over the first `rows` of `view`.
+    fn draw_rows(
         &self,
-        pipeline: &wgpu::ComputePipeline,
-        resources: &[wgpu::BindingResource],
-        [across, down]: [u32; 2],
+        pipeline: &wgpu::RenderPipeline,
+        group: &wgpu::BindGroup,
+        view: &wgpu::TextureView,
+        rows: u32,
     ) {
-        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-        let entries: &Vec<_> = &(0..).zip(resources.iter().cloned()).map(entry).collect();
-        let (label, layout) = (Some(READ_BACK), &pipeline.get_bind_group_layout(0));
-        let group =
-            self.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries });
+        let ops = Default::default();
+        let target =
+            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let mut pass = encoder
-            .begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes: None });
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: LABEL,
+            color_attachments: &[Some(target)],
+            ..Default::default()
+        });
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(across, down, 1);
+        pass.set_bind_group(0, group, &[]);
+        pass.set_scissor_rect(0, 0, view.texture().width(), rows);
+        pass.draw(0..3, 0..1);
         drop(pass);
         self.queue.submit([encoder.finish()]);
     }
@@ -116,16 +126,16 @@ fn shader(planes: &Planes) -> (TextureViewDimension, String) {
     };
     let level = if is_sampled && !is_multisampled { ", 0" } else { "" };
     let source = format!(
-        "struct Band {{ size: vec2u, top: u32, plane: u32 }}
+        "struct Band {{ top: u32, plane: u32 }}
         @group(0) @binding(0) var source: texture_{kind};
-        @group(0) @binding(1) var<storage, read_write> loaded: array<vec4<{scalar}>>;
-        @group(0) @binding(2) var<uniform> band: Band;
+        @group(0) @binding(1) var<uniform> band: Band;
 
-        @compute @workgroup_size(8, 8) fn main(@builtin(global_invocation_id) id: vec3u) {{
-            let at = vec2(id.x, band.top + id.y);
-            if all(id.xy < band.size) {{
-                loaded[id.y * band.size.x + id.x] = vec4<{scalar}>(textureLoad(source, {place}{level}));
-            }}
+        @vertex fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {{
+            return vec4(f32(index & 1) * 4.0 - 1.0, f32(index & 2) * 2.0 - 1.0, 0.0, 1.0);
+        }}
+        @fragment fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4u {{
+            let at = vec2u(position.xy) + vec2(0, band.top);
+            return bitcast<vec4u>(vec4<{scalar}>(textureLoad(source, {place}{level})));
         }}"
     );
     (dimension, source)

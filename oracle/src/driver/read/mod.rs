@@ -1,6 +1,6 @@
 //! Reads textures and buffers back from an adapter, once all submitted work is done.
 //!
-//! What can be copied is copied. The rest is [loaded](load) by a compute shader.
+//! What can be copied is copied. The rest is [loaded](load) by a shader.
 
 mod buffer;
 mod load;
@@ -17,6 +17,8 @@ use crate::texels::extend_words;
 
 /// The most that is read at a time, so that the largest picture fits the least limit on a buffer.
 const BAND_BYTES: u32 = 64 << 20;
+/// It begins as wgpu's own labels do, so that a capture leaves a reading pass out too.
+const LABEL: Option<&str> = Some("(wgpu internal) Twinpass read-back");
 
 impl Driver {
     /// The texels of the first mip level of `texture`.
@@ -86,7 +88,7 @@ impl Driver {
         let mut usage = TextureUsages::COPY_DST | TextureUsages::TEXTURE_BINDING;
         usage.set(TextureUsages::RENDER_ATTACHMENT, texture.sample_count() > 1);
         let copy = self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("read-back"),
+            label: LABEL,
             size: texture.size(),
             mip_level_count: mip_level + 1,
             sample_count: texture.sample_count(),
@@ -106,13 +108,29 @@ impl Driver {
         copy
     }
 
+    fn module(&self, source: &str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: LABEL, source })
+    }
+
+    /// Binds `resources` in order.
+    fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries: &Vec<_> = &(0..).zip(resources.iter().cloned()).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: LABEL, layout, entries })
+    }
+
     fn staging(&self, size: u64) -> wgpu::Buffer {
         self.scratch(size, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ)
     }
 
     fn scratch(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let label = Some("read-back");
-        let descriptor = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: false };
+        let descriptor =
+            wgpu::BufferDescriptor { label: LABEL, size, usage, mapped_at_creation: false };
         self.device.create_buffer(&descriptor)
     }
 
