@@ -7,8 +7,8 @@ pub trait Leeway: Sync {
     /// How far a corner of the draw's primitives may move along each axis, in pixels.
     fn slack(&self, call: &Call) -> f32;
 
-    /// The other ways in which to shade a primitive's fragments.
-    fn nudges(&self, primitive: &Primitive) -> Vec<Nudge>;
+    /// The other ways in which to shade a primitive at a pixel.
+    fn nudges(&self, primitive: &Primitive, pixel: [u32; 2]) -> Vec<Nudge>;
 }
 
 /// A change to the inputs of a fragment.

@@ -79,7 +79,7 @@ impl Pass {
     ///
     /// # Errors
     /// If a shader runs away.
-    pub fn redraw(&self, rules: Rules) -> Result<Vec<Output>, Box<Diagnostic>> {
+    pub fn outputs_under(&self, rules: Rules) -> Result<Vec<Output>, Box<Diagnostic>> {
         let work = self.thaw();
         let Work::Render(pass) = &work else { return Ok(self.outputs.clone()) };
         let mut renderer = Renderer::following(self.options.simd, rules);

@@ -58,11 +58,12 @@ impl Case<'_, '_> {
         let stages = &Stages::new(rules, self.targets, &self.prepared.draws[piece.draw]);
         let (surface, samples) = (stages.surface(&piece.facet), self.samples());
         let reader = Reader { piece, stages, surface, samples };
-        let nudges = self.inquiry.leeway.map(|it| it.nudges(&piece.primitive)).unwrap_or_default();
 
         for &Meeting { hit, .. } in meetings {
             let pixel = self.pixels.all[hit.pixel];
             let inside = reader.inside(pixel);
+            let nudges = self.inquiry.leeway.map(|it| it.nudges(&piece.primitive, pixel));
+            let nudges = nudges.unwrap_or_default();
             let invocations = if reader.is_per_sample() { samples } else { 1 };
             for sample in 0..invocations {
                 let mut doubt = hit.doubt;
