@@ -16,6 +16,12 @@ pub(crate) const FINAL_KEY: &str = "view 0 tonemap.colour";
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Files(pub(crate) BTreeMap<String, Vec<u8>>);
 
+impl FromIterator<(String, Vec<u8>)> for Files {
+    fn from_iter<I: IntoIterator<Item = (String, Vec<u8>)>>(files: I) -> Self {
+        Self(files.into_iter().collect())
+    }
+}
+
 /// What a golden holds.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Contents {

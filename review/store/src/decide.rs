@@ -4,7 +4,7 @@ use std::path::Path;
 
 use twinpass_picture::FileError;
 
-use crate::contents::{Files, refuse_to_replace};
+use crate::contents::{Contents, Files, refuse_to_replace};
 use crate::folder::Folder;
 use crate::golden::Golden;
 use crate::journal::Step;
@@ -77,6 +77,14 @@ impl Project {
         let folder = golden.open(false)?;
         if let Some(text) = folder.text(&main) {
             refuse_to_replace(&golden.path().to_string_lossy(), &text)?;
+        }
+        if let (Ok(Contents::Scene(old)), Ok(Contents::Scene(new))) =
+            (folder.stored(stem)?.contents(stem), new.contents(stem))
+            && let Some(key) = old.newer_than(&new)
+        {
+            return Err(refuse(format!(
+                "its {key} is newer than the proposal's: upgrade Twinpass"
+            )));
         }
         let owned = folder.owned(stem);
         for name in new.0.keys().filter(|it| golden.folder().join(it).exists()) {

@@ -18,8 +18,16 @@ const END: &str = "</script>";
 
 /// Writes `run` as HTML elements.
 pub fn embed(run: &Run, out: &mut dyn Write) -> io::Result<()> {
-    run.entries.iter().try_for_each(|entry| write_entry(&json(entry), out))?;
-    write_index(run, run.entries.iter().map(Summary::from).collect(), out)
+    let Run { adapters, shards, entries, unused } = run;
+    entries.iter().try_for_each(|entry| write!(out, "\n{ENTRY}{}{END}", json(entry)))?;
+    let index = Index {
+        version: VERSION,
+        adapters: adapters.clone(),
+        shards: shards.clone(),
+        unused: unused.clone(),
+        entries: entries.iter().map(Summary::from).collect(),
+    };
+    writeln!(out, "\n{INDEX}{}{END}", json(&index))
 }
 
 /// The run that [`embed`] wrote somewhere in `html`.
@@ -84,16 +92,4 @@ impl From<&Entry> for Summary {
 pub(crate) fn json(value: &impl Serialize) -> String {
     let json = serde_json::to_string(value).expect("a run is plain data");
     json.replace('<', r"\u003c").replace('>', r"\u003e").replace('&', r"\u0026")
-}
-
-/// Writes an entry that [`json`] has made.
-pub(crate) fn write_entry(json: &str, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "\n{ENTRY}{json}{END}")
-}
-
-/// Writes all of `run` but its entries, which `entries` stand for.
-pub(crate) fn write_index(run: &Run, entries: Vec<Summary>, out: &mut dyn Write) -> io::Result<()> {
-    let (adapters, shards, unused) = (run.adapters.clone(), run.shards.clone(), run.unused.clone());
-    let index = Index { version: VERSION, adapters, shards, unused, entries };
-    writeln!(out, "\n{INDEX}{}{END}", json(&index))
 }

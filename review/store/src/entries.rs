@@ -1,9 +1,9 @@
 //! What failed in the latest runs: a file for each entry, so that no two tests write the same one.
 //!
-//! A file has two lines of JSON: its version with a summary, and the entry as a report embeds it.
+//! A file has two lines of JSON: its version with a summary, which is quick to read, and the entry.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use twinpass_picture::{FileError, files};
 use crate::embedding::{self, Summary, VERSION};
 use crate::names::keyed;
 use crate::project::Project;
-use crate::run::{Entry, Run};
+use crate::run::Entry;
 use crate::versioned;
 
 const FOLDER: &str = "entries";
@@ -54,18 +54,6 @@ impl Project {
         Ok(entries)
     }
 
-    /// What [`embed`](crate::embed) would write of those, without parsing them. Returns their count.
-    pub fn embed_entries(&self, out: &mut dyn Write) -> io::Result<usize> {
-        let mut written = Vec::new();
-        for (path, summary) in self.summaries().map_err(io::Error::other)? {
-            let Some(json) = second_line(&path).map_err(io::Error::other)? else { continue };
-            embedding::write_entry(&json, out)?;
-            written.push(summary);
-        }
-        let count = written.len();
-        embedding::write_index(&Run::default(), written, out).map(|()| count)
-    }
-
     /// Forgets the entries that propose a change to `golden`, which is a path from the root.
     pub(crate) fn withdraw_proposals(&self, golden: &str) {
         let summaries = self.summaries().unwrap_or_default();
@@ -104,8 +92,7 @@ fn second_line(path: &Path) -> Result<Option<String>, FileError> {
         bytes => bytes?,
     };
     let text = String::from_utf8(bytes).map_err(|cause| damaged(path, cause))?;
-    let line = text.lines().nth(1).filter(|it| it.ends_with('}') && !it.contains('<'));
-    Ok(Some(line.ok_or_else(|| damaged(path, "it holds no entry"))?.into()))
+    Ok(Some(text.lines().nth(1).ok_or_else(|| damaged(path, "it holds no entry"))?.into()))
 }
 
 fn damaged(path: &Path, cause: impl std::fmt::Display) -> FileError {

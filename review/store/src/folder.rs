@@ -27,19 +27,16 @@ pub(crate) struct Folder {
 impl Folder {
     /// Opens it without writing. One that isn't there is empty.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        Self::list(path, lock(path))
+        Self::open(path, false)
     }
 
-    /// Opens it, and finishes or clears away what a killed process left.
-    pub fn write(path: &Path) -> Result<Self, FileError> {
-        let lock = lock(path);
-        Journal::finish(path)?;
-        Self::list(path, lock)
-    }
-
-    /// One or the other.
+    /// With `may_write`, it first finishes or clears away what a killed process left.
     pub fn open(path: &Path, may_write: bool) -> Result<Self, FileError> {
-        if may_write { Self::write(path) } else { Self::read(path) }
+        let lock = lock(path);
+        if may_write {
+            Journal::finish(path)?;
+        }
+        Self::list(path, lock)
     }
 
     /// Also finds the files of `stem` if the file system ignores case and lists them in another.

@@ -81,11 +81,6 @@ impl Golden {
         Ok(steps >= all.len())
     }
 
-    /// Completes an interrupted [`replace`](Self::replace), for the sake of other programs.
-    pub fn finish(&self) -> Result<(), FileError> {
-        Folder::write(self.folder()).map(drop)
-    }
-
     pub(crate) fn folder(&self) -> &Path {
         self.path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }

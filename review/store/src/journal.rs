@@ -4,6 +4,7 @@
 //! and then a journal that lists them. The journal's arrival is the one moment at which the golden
 //! changes: readers look through it from then on, and any writer first finishes what it lists.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -36,7 +37,9 @@ pub(crate) struct Journal {
 #[derive(Debug)]
 pub(crate) enum Step<'a> {
     MakeFolder(PathBuf),
-    Write(PathBuf, std::borrow::Cow<'a, [u8]>),
+    /// Writes a `.gitignore` of everything, which need not survive a loss of power.
+    Ignore(PathBuf),
+    Write(PathBuf, Cow<'a, [u8]>),
     Rename(PathBuf, PathBuf),
     Remove(PathBuf),
     RemoveFolder(PathBuf),
@@ -78,10 +81,7 @@ impl Journal {
         let staging = folder.join(STAGING);
         let draft = staging.join("draft");
 
-        let mut steps = vec![
-            Step::MakeFolder(staging.clone()),
-            Step::Write(staging.join(IGNORE), b"*\n".into()),
-        ];
+        let mut steps = vec![Step::MakeFolder(staging.clone()), Step::Ignore(staging.join(IGNORE))];
         for (place, &(_, bytes)) in arrivals.iter().enumerate() {
             steps.push(Step::Write(staged(folder, place), bytes.into()));
         }
@@ -135,6 +135,7 @@ impl Step<'_> {
     pub fn take(&self) -> Result<(), FileError> {
         let (path, result) = match self {
             Self::MakeFolder(path) => (path, fs::create_dir(path)),
+            Self::Ignore(path) => (path, fs::write(path, "*\n")),
             Self::Write(path, bytes) => (path, write_durably(path, bytes)),
             Self::Rename(from, to) => (to, fs::rename(from, to)),
             Self::Remove(path) => match fs::remove_file(path) {

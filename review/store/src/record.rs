@@ -158,6 +158,15 @@ impl SceneRecord {
         size(self.get("size")?)
     }
 
+    /// The first of its versions that is later than `other`'s.
+    pub(crate) fn newer_than(&self, other: &Self) -> Option<&'static str> {
+        let version = |record: &Self, key: &str| record.get(key)?.parse::<u32>().ok();
+        let is_newer = |key: &&str| {
+            version(self, key).zip(version(other, key)).is_some_and(|(ours, theirs)| ours > theirs)
+        };
+        ["format", "arithmetic", "rules"].into_iter().find(is_newer)
+    }
+
     /// The view, the pass and the attachment, if that is what `key` names.
     pub(crate) fn attachment(key: &str) -> Option<(usize, &str, &str)> {
         let (view, name) = key.strip_prefix("view ")?.split_once(' ')?;

@@ -34,14 +34,13 @@ fn a_run_comes_back_from_its_page_and_no_name_is_markup() {
 }
 
 #[test]
-fn filed_entries_are_embedded_as_they_are() {
+fn an_entry_is_filed_and_withdrawn_by_any_name() {
     let sandbox = Sandbox::new();
-    let mut entries = run(&sandbox).entries;
-    entries.iter().for_each(|it| sandbox.project.file(it).unwrap());
-    assert!(sandbox.project.withdraw(&entries.pop().unwrap().name));
-    let mut html = Vec::new();
-    assert_eq!(sandbox.project.embed_entries(&mut html).unwrap(), 1);
-    assert_eq!(extract(&html).unwrap().entries, entries);
+    let (project, mut entries) = (&sandbox.project, run(&sandbox).entries);
+    entries.iter().for_each(|it| project.file(it).unwrap());
+    assert!(project.withdraw(&entries.pop().unwrap().name));
+    assert_eq!((project.is_filed(HOSTILE), project.is_filed("")), (true, false));
+    assert_eq!(project.entries().unwrap(), entries);
 }
 
 #[test]

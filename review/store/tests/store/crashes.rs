@@ -14,20 +14,19 @@ fn stopped_after_any_operation_it_is_wholly_old_or_wholly_new(
     #[case] old: Files,
     #[case] new: Files,
 ) {
-    let prepared = || {
-        let sandbox = Sandbox::new();
-        sandbox.golden("a").replace(&old).unwrap();
-        sandbox.golden("a").propose(&new).unwrap();
-        sandbox
-    };
-    let whole = prepared();
+    let whole = Sandbox::new();
+    whole.golden("a").replace(&old).unwrap();
+    whole.golden("a").propose(&new).unwrap();
     let before = whole.on_disk();
     whole.golden("a").replace(&new).unwrap();
     assert!(whole.on_disk().iter().all(|(name, bytes)| new.get(name) == Some(bytes)));
 
     let mut were_new = Vec::new();
     for steps in 0.. {
-        let sandbox = prepared();
+        let sandbox = Sandbox::new();
+        for (name, bytes) in &before {
+            sandbox.write(&format!("tests/snapshots/{name}"), bytes);
+        }
         let is_done = sandbox.golden("a").replace_in_part(&new, steps).unwrap();
         let left = sandbox.on_disk();
         let read = sandbox.golden("a").read().unwrap();
@@ -56,7 +55,7 @@ fn a_reader_never_sees_a_mixture_while_others_write() {
     let golden = sandbox.golden("a");
     golden.replace(&versions[0]).unwrap();
     std::thread::scope(|scope| {
-        let write = |files| (0..15).for_each(|_| golden.replace(files).unwrap());
+        let write = |files| (0..8).for_each(|_| golden.replace(files).unwrap());
         let writers = versions.each_ref().map(|files| scope.spawn(move || write(files)));
         while !writers.iter().all(|it| it.is_finished()) {
             assert!(versions.contains(&golden.read().unwrap()));

@@ -2,7 +2,7 @@
 
 use twinpass_store::{Contents, Origin, compare, extract};
 
-use crate::{Sandbox, assert_refused, capture, lone, picture};
+use crate::{Sandbox, assert_refused, capture, lone, picture, scene};
 
 /// It proposes a lone picture, `a`, and a capture, `b`.
 const REPORT: &str = include_str!("../fixtures/report-1.html");
@@ -34,6 +34,15 @@ fn a_report_and_its_goldens() {
 }
 
 #[test]
+fn an_older_release_does_not_replace_a_scene_of_a_newer() {
+    let sandbox = Sandbox::new();
+    sandbox.golden("a").replace(&scene("a", "x", "1", 1)).unwrap();
+    sandbox.edit("tests/snapshots/a.snap", |it| it.replace("arithmetic: 1", "arithmetic: 2"));
+    let older = sandbox.proposal("a", &scene("a", "x", "2", 2));
+    assert_refused(sandbox.project.accept(&older, Origin::Artifact), "its arithmetic is newer");
+}
+
+#[test]
 fn an_entry() {
     let sandbox = Sandbox::new();
     sandbox.write("target/twinpass/entries/it.json", ENTRY);
@@ -49,11 +58,11 @@ fn a_journal() {
     sandbox.golden("a").replace(&lone("a", 0)).unwrap();
     sandbox.write("tests/snapshots/.snap.new-accept/0", lone("a", 1).get("a.snap.exr").unwrap());
     sandbox.write(path, newer(JOURNAL));
-    assert_refused(sandbox.golden("a").finish(), "upgrade Twinpass");
+    assert_refused(sandbox.project.review(), "upgrade Twinpass");
     sandbox.write(path, JOURNAL.replace("a.snap.exr", "../a.snap.exr"));
-    assert_refused(sandbox.golden("a").finish(), "not a snapshot's name");
+    assert_refused(sandbox.project.review(), "not a snapshot's name");
     sandbox.write(path, JOURNAL);
-    sandbox.golden("a").finish().unwrap();
+    sandbox.project.review().unwrap();
     assert_eq!((sandbox.golden("a").read().unwrap(), sandbox.on_disk().len()), (lone("a", 1), 2));
 }
 
