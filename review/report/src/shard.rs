@@ -27,8 +27,8 @@ pub(crate) fn checked(shard @ Shard { index, count }: Shard) -> Result<Shard, St
 
 /// The items that fall to `shard`, in their own order and each once.
 ///
-/// The costliest goes first, and each to the shard that has least so far, which is within a third of
-/// the best balance (Graham, 1969). Which shard gets an item doesn't depend on the order of `items`.
+/// The costliest goes first, and each to the shard that has least so far, which leaves the
+/// longest within 4/3 of the best. Which shard gets an item doesn't depend on the order of `items`.
 pub fn share<T: Ord>(shard: Shard, items: &[T], cost: impl Fn(&T) -> u32) -> Vec<&T> {
     let mut order: Vec<_> = (0..items.len()).collect();
     order.sort_by_cached_key(|&at| (Reverse(cost(&items[at])), &items[at]));

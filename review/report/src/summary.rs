@@ -55,11 +55,7 @@ fn blocks(run: &Run) -> Vec<String> {
             Some(format!("- {}: {}\n", code(name), code(&failure.as_ref()?.headline)))
         }));
     }
-    let skipped = run.entries.iter().flat_map(|entry| entry.skipped.iter().map(|it| (it, ())));
-    let skipped = gather(skipped).into_iter().map(|([what, why], times)| {
-        format!("- {}, in {} of {}: {}\n", code(what), times.len(), run.entries.len(), code(why))
-    });
-    blocks.extend(section("Skipped", skipped));
+    blocks.extend(section("Skipped", skipped(&run.entries)));
     let unused = run.unused.iter().map(|path| format!("- {}\n", code(path)));
     blocks.extend(section("Goldens that nothing uses", unused));
     blocks.extend(failed.iter().filter_map(|entry| details(entry)));
@@ -83,6 +79,16 @@ fn heading(run: &Run, failed: usize) -> String {
     let shards = run.shards.iter().map(|it| format!(", in shard {}/{}", it.index, it.count));
     let adapters = run.adapters.iter().map(|name| format!("\nOn {}.\n", code(name)));
     format!("\n## {verdict}{}\n{}", String::from_iter(shards), String::from_iter(adapters))
+}
+
+/// One line for each reason.
+fn skipped(entries: &[Entry]) -> impl Iterator<Item = String> {
+    let skips = entries.iter().flat_map(|entry| &entry.skipped).map(|[what, why]| (why, what));
+    gather(skips).into_iter().map(|(why, whats)| {
+        let whats = gather(whats.into_iter().map(|what| (what, ()))).into_iter();
+        let counted = whats.map(|(what, times)| format!("{} ×{}", code(what), times.len()));
+        format!("- {}: {}\n", Vec::from_iter(counted).join(", "), code(why))
+    })
 }
 
 /// `lines` under a title, or nothing.

@@ -34,6 +34,17 @@ a: FAILED
 }
 
 #[test]
+fn a_pass_says_what_it_skipped() {
+    let mut entries = [held("a"), held("b")];
+    for entry in &mut entries {
+        entry.skipped = ["pinned", "shipped"].map(|leg| [leg.into(), "no driver".into()]).into();
+    }
+    let text = summary(&whole(entries), usize::MAX);
+    assert!(text.contains("2 of 2 held"), "{text}");
+    assert!(text.contains("- `pinned` ×2, `shipped` ×2: `no driver`\n"), "{text}");
+}
+
+#[test]
 fn a_name_cannot_leave_its_code() {
     let text = summary(&whole([failed(HOSTILE, "pass")]), usize::MAX);
     let span = r#"- ```` <script>&"']]> ``` | *a* [b](c) @d\n# e\u{1b}[2J\u{0}\u{ffff} ````: "#;
