@@ -83,11 +83,12 @@ impl Exhibits {
             return;
         }
         let [width, height] = picture.size;
-        let mut verdicts = vec![Verdict::Same; picture.len()];
         // A check that draws a frame of its own may find a texel that this one lacks.
         let inside = || found.iter().filter(|&&[x, y]| x < width && y < height);
-        inside().for_each(|&[x, y]| verdicts[(y * width + x) as usize] = Verdict::Unexplained);
-        let marked = verdicts.iter().filter(|&&it| it != Verdict::Same).count() as u64;
+        let mut places: Vec<_> = inside().map(|&[x, y]| (y * width + x) as usize).collect();
+        places.sort_unstable();
+        places.dedup();
+        let marked = places.len() as u64;
         self.checks.push(Attachment {
             pass: attachment.pass.into(),
             name: attachment.name.into(),
@@ -100,7 +101,7 @@ impl Exhibits {
             note: Some(format!("The check found {} on the {} leg.", check.value, check.leg)),
             look: look(attachment.pass, attachment.name),
             actual: Some(picture.into()),
-            verdicts: Some(pack_verdicts(&verdicts, picture.size)),
+            verdicts: Some(Verdict::pack(picture.size, &[(&places, Verdict::Unexplained)])),
             ..Attachment::default()
         });
     }
@@ -155,7 +156,7 @@ fn attachment(comparison: &Comparison, pictures: Option<Pictures>) -> Attachment
     let super::Explained { edge, tie, threshold, bound } = comparison.explained;
     let note = match &pictures {
         _ if unexplained == 0 => None,
-        None => Some("An earlier divergence has its pictures in place of this one's."),
+        None => Some("Its pictures weren't kept, since another comparison diverges no later."),
         Some(Pictures { expected: None, .. }) => Some(
             "No old texels are at hand, so all count as differing. A golden holds only their hash: \
             one passing run on an earlier commit would cache them.",
