@@ -2,7 +2,7 @@
 
 import { byId, element, fill, grouped, messageOf } from "./dom.js";
 import { List } from "./list.js";
-import { mostTelling, showPasses, siblingsOf } from "./passes.js";
+import { firstDivergence, mostTelling, showPasses, siblingsOf } from "./passes.js";
 import { Report } from "./report.js";
 import { Viewer } from "./viewer.js";
 
@@ -65,7 +65,8 @@ export class App {
     this.#list.highlight(item);
     showWords(entry);
     this.viewer.reset();
-    this.#openAttachment(mostTelling(entry, entry.attachments));
+    const first = firstDivergence(entry);
+    this.#openAttachment(mostTelling(entry, first ? siblingsOf(entry, first) : entry.attachments));
     this.#refresh();
   }
 

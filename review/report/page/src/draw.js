@@ -12,6 +12,7 @@
  * @property {OffscreenCanvas} canvas
  * @property {ImageData} image What the canvas holds.
  * @property {(x: number, y: number) => string[]} lines What to write on a texel.
+ * @property {(step: number) => OffscreenCanvas} [shrunk] With one pixel for each square of `step` texels.
  */
 
 /** The zooms from which texels are outlined, and have their values written on them. */
@@ -36,7 +37,19 @@ export function drawLayer(context, viewport, layer) {
     .map((it, axis) => Math.min(limits[axis], Math.ceil(it)));
   const [across, down, [x, y]] = [right - left, bottom - top, viewport.toPane([left, top])];
   if (across <= 0 || down <= 0) return;
-  context.imageSmoothingEnabled = zoom * devicePixelRatio < 1;
+  const step = Math.ceil(1 / (zoom * devicePixelRatio));
+  if (step > 1 && layer.shrunk) {
+    const [shrunk, scale] = [layer.shrunk(step), step * zoom];
+    context.imageSmoothingEnabled = false;
+    context.drawImage(
+      shrunk,
+      ...viewport.toPane([0, 0]),
+      shrunk.width * scale,
+      shrunk.height * scale,
+    );
+    return;
+  }
+  context.imageSmoothingEnabled = step > 1;
   context.drawImage(layer.canvas, left, top, across, down, x, y, across * zoom, down * zoom);
 
   if (zoom < GRID_ZOOM) return;

@@ -2,7 +2,7 @@
 
 import { SAME, UNEXPLAINED, VERDICTS } from "./comparison.js";
 import { grouped } from "./dom.js";
-import { paint, paintDifference } from "./paint.js";
+import { paint, paintDifference, shrinkDifference } from "./paint.js";
 import { unitOf } from "./picture.js";
 
 /**
@@ -50,21 +50,30 @@ export class Layers {
   #one(side) {
     const picture = this.comparison[side];
     if (!picture) return null;
-    return layerOf(paint(picture, this.comparison.pictures, this.style), (x, y) =>
-      picture.format.channels.map((channel) => picture.text(picture.indexOf(x, y), channel)),
-    );
+    const image = paint(picture, this.comparison.pictures, this.style);
+    /** @type {Layer["lines"]} */
+    const lines = (x, y) =>
+      picture.format.channels.map((it) => picture.text(picture.indexOf(x, y), it));
+    return { image, canvas: canvasOf(image), lines };
   }
 
   #difference() {
     const { comparison } = this;
     const backdrop = this.get("actual") ?? this.get("expected");
     if (!backdrop || !comparison.hasVerdicts) return null;
-    return layerOf(paintDifference(comparison, backdrop.image, this.hidden), (x, y) => {
+    const image = paintDifference(comparison, backdrop.image, this.hidden);
+    /** @type {Layer["lines"]} */
+    const lines = (x, y) => {
       const verdict = comparison.verdicts[y * comparison.width + x];
       if (verdict === SAME) return [];
       const rule = verdict === UNEXPLAINED ? "" : VERDICTS[verdict].name;
       return [distanceText(comparison, comparison.distanceAt(x, y)), rule].filter(Boolean);
-    });
+    };
+    /** @type {OffscreenCanvas[]} */
+    const steps = [];
+    /** @type {Layer["shrunk"]} */
+    const shrunk = (step) => (steps[step] ??= canvasOf(shrinkDifference(comparison, image, step)));
+    return { image, canvas: canvasOf(image), lines, shrunk };
   }
 }
 
@@ -77,13 +86,9 @@ export function distanceText({ pictures: [{ format }] }, distance) {
   return isFinite(distance) ? `${grouped(distance)} ${unitOf(format, distance)}` : "NaN";
 }
 
-/**
- * @param {ImageData} image
- * @param {Layer["lines"]} lines
- * @returns {Layer}
- */
-function layerOf(image, lines) {
+/** @param {ImageData} image */
+function canvasOf(image) {
   const canvas = new OffscreenCanvas(image.width, image.height);
   canvas.getContext("2d")?.putImageData(image, 0, 0);
-  return { canvas, image, lines };
+  return canvas;
 }

@@ -42,8 +42,8 @@ function start(app) {
     if (isText || (isControl && key in KEY_CAPS) || byId("help", HTMLDialogElement).open) return;
     // Some keyboards need AltGr, which is Ctrl with Alt, for a bracket.
     if (event.metaKey || event.ctrlKey !== event.altKey) return;
-    // A key that is held down must not decide on changes that were never seen.
-    if (event.repeat && ["a", "r"].includes(key)) return;
+    // Nothing is decided by a key that is held down, or one that may mean a channel in a menu.
+    if (["a", "r"].includes(key) && (event.repeat || target instanceof HTMLSelectElement)) return;
     const action = actions.get(key === "=" ? "+" : key);
     if (!action) return;
     event.preventDefault();

@@ -75,6 +75,30 @@ export function paintDifference(comparison, backdrop, hidden) {
 }
 
 /**
+ * One pixel of a difference for each square of `step` texels: an unexplained one if there is any, so
+ * that a thin line of them doesn't fade from a large picture.
+ * @param {Comparison} comparison
+ * @param {ImageData} difference
+ * @param {number} step
+ */
+export function shrinkDifference({ width, height, verdicts }, difference, step) {
+  const image = new ImageData(Math.ceil(width / step), Math.ceil(height / step));
+  const [from, to] = [difference, image].map((it) => new Uint32Array(it.data.buffer));
+  const weights = new Uint8Array(to.length);
+  for (let y = 0, index = 0; y < height; y++) {
+    const row = Math.floor(y / step) * image.width;
+    for (let x = 0; x < width; x++, index++) {
+      const at = row + Math.floor(x / step);
+      const weight = verdicts[index] === UNEXPLAINED ? 3 : verdicts[index] === SAME ? 1 : 2;
+      if (weight <= weights[at]) continue;
+      weights[at] = weight;
+      to[at] = from[index];
+    }
+  }
+  return image;
+}
+
+/**
  * @param {Uint8ClampedArray} pixels
  * @param {number} index
  * @param {number[]} colour
@@ -149,7 +173,7 @@ function rangeTone(peers, style) {
 
 /**
  * Near is bright and what was never drawn is black. The projection isn't known, and perspective
- * crowds depths together, so the greys are shared evenly among the texels that were drawn.
+ * crowds depths together, so the greys are shared evenly among the depths that were drawn.
  * @param {Picture[]} peers
  * @param {Style} style
  */
@@ -163,20 +187,21 @@ function depthTone(peers, style) {
   });
   const [zeros, ones] = [0, 1].map((clear) => samples.filter((it) => it === clear).length);
   const drawn = new Float64Array(
-    samples.filter((it) => isFinite(it) && it !== 0 && it !== 1),
+    new Set(samples.filter((it) => isFinite(it) && it !== 0 && it !== 1)),
   ).sort();
   // With no background to tell by, depths crowd towards the far plane.
   const isReversed = zeros === ones ? drawn[drawn.length >> 1] < 0.5 : zeros > ones;
+  const bands = Math.max(1, Math.min(DEPTH_BANDS, drawn.length - 1));
   const edges = Array.from(
-    { length: DEPTH_BANDS + 1 },
-    (_, band) => drawn[Math.floor(((drawn.length - 1) * band) / DEPTH_BANDS)],
+    { length: bands + 1 },
+    (_, band) => drawn[Math.floor(((drawn.length - 1) * band) / bands)],
   );
   return (/** @type {number} */ value) => {
     if (value === (isReversed ? 0 : 1)) return 0;
     let band = 0;
-    while (band < DEPTH_BANDS - 1 && value >= edges[band + 1]) band++;
+    while (band < bands - 1 && value >= edges[band + 1]) band++;
     const within = (value - edges[band]) / (edges[band + 1] - edges[band]);
-    const rank = (band + Math.min(1, Math.max(0, isNaN(within) ? 1 : within))) / DEPTH_BANDS;
+    const rank = (band + Math.min(1, Math.max(0, isNaN(within) ? 1 : within))) / bands;
     return 0.2 + 0.75 * (isReversed ? rank : 1 - rank);
   };
 }

@@ -22,16 +22,20 @@ export function firstDivergence({ attachments, failure }) {
 }
 
 /**
- * The one to open first.
+ * The one to open first. A golden may hold only a hash of the first divergence, and then a later
+ * attachment, whose difference can be shown, tells more.
  * @param {Entry} entry
  * @param {Attachment[]} choices
  * @returns {Attachment | undefined}
  */
 export function mostTelling(entry, choices) {
+  const first = choices.filter((it) => it === firstDivergence(entry));
+  const wrong = [...first, ...choices.filter((it) => it.unexplained > 0)];
   return (
-    choices.find((it) => it === firstDivergence(entry)) ??
-    choices.find((it) => it.unexplained > 0) ??
+    wrong.find((it) => it.verdicts ?? (it.expected && it.actual)) ??
+    first.find((it) => it.actual ?? it.expected) ??
     choices.findLast((it) => it.actual ?? it.expected) ??
+    wrong[0] ??
     choices[0]
   );
 }

@@ -51,14 +51,12 @@ export class Stage {
   }
 
   /**
-   * The zoom is kept while the size is, so that one place can be followed from pass to pass.
    * @param {Layers} layers
    * @param {Mode} mode
    */
   show(layers, mode) {
     const { viewport } = this;
     const { width, height } = layers.comparison;
-    viewport.isFitted ||= String(viewport.pictureSize) !== String([width, height]);
     viewport.pictureSize = [width, height];
     this.#layers = layers;
     /** @type {Side[][]} */

@@ -56,6 +56,7 @@ export class Viewer {
   /** Forgets where the user was looking. */
   reset() {
     this.#isPicked = false;
+    this.#stage.marked = null;
     this.#stage.viewport.isFitted = true;
   }
 
@@ -143,10 +144,12 @@ export class Viewer {
     this.#look.value = attachment.look;
     this.#exposure.value = "0";
 
-    const [old, stage] = [this.#comparison, this.#stage];
-    this.#isPicked &&= old?.width === comparison.width && old.height === comparison.height;
+    const stage = this.#stage;
+    const [width, height] = stage.viewport.pictureSize;
+    if (width !== comparison.width || height !== comparison.height) this.reset();
+    // With nothing wrong here, the marker stays, so that a pixel can be followed back to its cause.
     const first = attachment.first ?? comparison.spots[0]?.first;
-    if (!this.#isPicked) stage.marked = first && comparison.contains(first) ? first : null;
+    if (!this.#isPicked && first && comparison.contains(first)) stage.marked = first;
     this.#paint(comparison);
     if (stage.marked) this.#bringIntoView(stage.marked);
     this.#inspect();
