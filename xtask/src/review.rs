@@ -43,14 +43,15 @@ pub fn run(Review { artifact, base, port }: Review) -> Result<Value, Error> {
     let Run { entries, unused, .. } = review.run();
     unused.iter().for_each(|golden| say!("nothing uses {}", harmless(golden)));
     let (mut accepted, mut rejected) = (Vec::new(), Vec::new());
-    if entries.is_empty() {
+    let count = entries.iter().filter(|it| it.failure.is_some() || it.proposal.is_some()).count();
+    if count == 0 {
         say!("nothing to review");
     } else {
         let port = port.unwrap_or(0);
         let server = Server::bind(port).map_err(|cause| {
             Error::Usage(format!("cannot listen at 127.0.0.1:{port}: {cause}. Try another --port"))
         })?;
-        say!("{} to review at {}", entries.len(), server.url());
+        say!("{count} to review at {}", server.url());
         match review.read_only() {
             Some(reason) => {
                 say!("read-only: {reason}. Press Finish there, or Ctrl-C here, to stop")

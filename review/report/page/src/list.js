@@ -29,15 +29,19 @@ export class List {
   /** @param {Report} report */
   constructor(report) {
     this.#report = report;
-    const failed = report.items.filter((it) => report.statusOf(it) !== "held");
-    const held = report.items.filter((it) => report.statusOf(it) === "held");
+    const { compare } = new Intl.Collator("en", { numeric: true });
+    const sorted = report.items.toSorted((ours, theirs) => compare(ours.name, theirs.name));
+    const failed = sorted.filter((it) => report.statusOf(it) !== "held");
+    const held = sorted.filter((it) => report.statusOf(it) === "held");
     /** @type {Map<string | null, Item[]>} */
     const passes = new Map();
     for (const item of failed) {
       if (!passes.has(item.group)) passes.set(item.group, []);
       passes.get(item.group)?.push(item);
     }
-    this.#groups = [...passes].map(([pass, items]) =>
+    // The few changes that are unlike the rest are those that most need a look.
+    const smallestFirst = [...passes].sort(([, ours], [, theirs]) => ours.length - theirs.length);
+    this.#groups = smallestFirst.map(([pass, items]) =>
       this.#makeGroup(pass ? element("code", {}, pass) : "No pass", items, true),
     );
     if (held.length > 0) this.#groups.push(this.#makeGroup("Held", held, failed.length === 0));

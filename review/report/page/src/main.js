@@ -11,6 +11,7 @@ import { byId, element, fill, messageOf } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const KEY_CAPS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+const DECISION_KEYS = ["a", "r"];
 
 try {
   start(new App());
@@ -23,8 +24,11 @@ function start(app) {
   const commands = commandsOf(app);
   const actions = new Map(commands.flatMap((it) => Object.entries(it.keys)));
   for (const button of document.querySelectorAll("button")) {
-    const action = actions.get(button.dataset.key ?? "");
-    if (action) button.onclick = action;
+    const key = button.dataset.key ?? "";
+    // The second click of two would fall on the next change, unseen.
+    const isTooSoon = (/** @type {MouseEvent} */ click) =>
+      DECISION_KEYS.includes(key) && click.detail > 1;
+    button.addEventListener("click", (click) => isTooSoon(click) || actions.get(key)?.());
   }
   byId("finish", HTMLElement).onclick = () => app.finish();
 
@@ -43,7 +47,8 @@ function start(app) {
     // Some keyboards need AltGr, which is Ctrl with Alt, for a bracket.
     if (event.metaKey || event.ctrlKey !== event.altKey) return;
     // Nothing is decided by a key that is held down, or one that may mean a channel in a menu.
-    if (["a", "r"].includes(key) && (event.repeat || target instanceof HTMLSelectElement)) return;
+    if (DECISION_KEYS.includes(key) && (event.repeat || target instanceof HTMLSelectElement))
+      return;
     const action = actions.get(key === "=" ? "+" : key);
     if (!action) return;
     event.preventDefault();

@@ -141,7 +141,7 @@ export class Stage {
     const { viewport } = this;
     const canvas = element("canvas", { role: "img", ariaLabel: sides.join(" and ") });
     const texelUnder = (/** @type {MouseEvent} */ event) => {
-      const [x, y] = viewport.toPicture([event.offsetX, event.offsetY]);
+      const [x, y] = viewport.toPicture(pointOf(event, canvas));
       /** @type {Point} */
       const texel = [Math.floor(x), Math.floor(y)];
       return this.#layers?.comparison.contains(texel) ? texel : null;
@@ -172,9 +172,20 @@ export class Stage {
     canvas.onwheel = (event) => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32);
-      viewport.zoomBy(2 ** (-pixels / 200), [event.offsetX, event.offsetY]);
+      viewport.zoomBy(2 ** (-pixels / 200), pointOf(event, canvas));
       this.redraw();
     };
     return canvas;
   }
+}
+
+/**
+ * Some events give fractions of a pixel and some don't, so none is kept.
+ * @param {MouseEvent} event
+ * @param {Element} pane
+ * @returns {Point}
+ */
+function pointOf({ clientX, clientY }, pane) {
+  const { left, top } = pane.getBoundingClientRect();
+  return [Math.floor(clientX) - left, Math.floor(clientY) - top];
 }

@@ -151,7 +151,7 @@ test("changes are accepted and rejected one by one, and by the group", async (t)
   await page.locator(".row:visible").click();
   await page.fill("#filter", "");
   const proposed = project.read("<script>.snap.new");
-  await page.click("#decide .accepted");
+  await page.dblclick("#decide .accepted", { delay: 100 });
   await settled(page);
   assert.equal(project.read("<script>.snap"), proposed);
 

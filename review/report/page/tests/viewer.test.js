@@ -262,7 +262,7 @@ test("a picture that grew, is damaged or is missing says so", async (t) => {
   assert.deepEqual(await colourIn(page, "difference"), RED);
   await choose(page, "damaged");
   assert.match(await page.innerText("#stage"), /can't be shown: its PNG is damaged/);
-  await press(page, "j");
+  await press(page, "k");
   assert.equal(await page.innerText("#stage"), "its texels are not cached");
 });
 
