@@ -21,17 +21,22 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Compare every attachment of every pass with the goldens and between the legs
-    Verify {
-        /// Built-in scenes' names, or scene, ship, glTF, GLB and bake files [default: every built-in scene]
-        #[arg(value_name = "TARGET")]
-        targets: Vec<OsString>,
-        /// Where the cache and the pictures of failures go [default: target/twinpass]
-        #[arg(long, value_name = "DIR")]
-        out: Option<PathBuf>,
-        /// The folder of the built-in scenes' goldens [default: the checkout's]
-        #[arg(long, value_name = "DIR")]
-        goldens: Option<PathBuf>,
-    },
+    Verify(crate::verify::Verify),
+    /// Join the reports of a suite's shards into one
+    Merge(crate::merge::Merge),
+    /// Write the reports of what failed in this crate's tests, after cargo test or nextest
+    Report(crate::merge::Report),
+    /// Serve the changed goldens as a page on loopback, to accept or reject each
+    Review(crate::review::Review),
+    /// Make changed goldens the new ones, or list them
+    Accept(crate::accept::Choice),
+    /// Discard the changes proposed to goldens, or list them
+    Reject(crate::accept::Choice),
+    /// Compare two PNG or OpenEXR files texel by texel, and give their FLIP score
+    Diff(crate::diff::Diff),
+    /// Check a PNG or OpenEXR file that any renderer wrote
+    #[command(subcommand)]
+    Check(crate::check::Check),
     /// Write final.png, and each attachment as a lossless EXR; or with --ticks, an animation
     Render(crate::render::Render),
     /// Time the reference and the built-in adapter beside the driver, and the simulation
@@ -56,6 +61,8 @@ pub enum Command {
     Replay(crate::simulate::Replay),
     /// List the scenes, bench cases, workloads, adapters and faults
     List,
+    /// Show the CPU, the adapters, what the probe finds on each, and how each leg will be held
+    Doctor,
 }
 
 #[derive(Args)]
@@ -108,6 +115,9 @@ impl Options {
         settings.simd = self.simd.unwrap_or(settings.simd);
         settings.shaders.clone_from(&self.shaders);
         settings.fault = self.fault;
+        if !settings.has_checkout() {
+            settings.carried_goldens = include!(concat!(env!("OUT_DIR"), "/goldens.rs"));
+        }
         settings
     }
 }

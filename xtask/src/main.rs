@@ -2,7 +2,6 @@
 
 #![forbid(unsafe_code)]
 
-use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -10,7 +9,7 @@ use arguments::{Arguments, Command};
 use clap::Parser;
 use serde_json::{Value, json};
 use twinpass::Error;
-use twinpass::harness::{self, Case, Fault, Harness, Settings, Skipped, Target, Workload};
+use twinpass::harness::{self, Case, Fault, Target, Workload};
 
 /// The version of what `--json` writes. Keys may be added without changing it.
 const JSON_VERSION: u32 = 1;
@@ -20,18 +19,27 @@ macro_rules! say {
     ($($text:tt)*) => { _ = writeln!(std::io::stdout(), $($text)*) };
 }
 
+mod accept;
 mod arguments;
 mod bake;
 mod bench;
+mod check;
+mod diff;
+mod doctor;
+mod merge;
+mod outputs;
 mod render;
+mod review;
 mod ship;
 mod simulate;
+mod terminal;
+mod verify;
 
 fn main() -> ExitCode {
     match run(Arguments::parse()) {
         Ok(result) => ExitCode::from(u8::from(result["ok"] == false)),
         Err(error) => {
-            eprintln!("error: {error}");
+            eprintln!("error: {}", terminal::harmless(&error.to_string()));
             ExitCode::from(2)
         }
     }
@@ -41,18 +49,16 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0).into());
     pool.build_global()
         .map_err(|error| Error::Usage(format!("cannot start the threads: {error}")))?;
-    let (mut settings, own_scene) =
-        (options.settings(), options.fault.map(|it| OsString::from(it.scene())));
+    let settings = options.settings();
     let mut result = match command {
-        Command::Verify { mut targets, out, goldens } => {
-            settings.work = out.unwrap_or(settings.work);
-            settings.goldens = goldens.unwrap_or(settings.goldens);
-            if targets.is_empty() {
-                let every = || Target::built_in().map(|(name, _)| name.into()).collect();
-                targets = own_scene.map_or_else(every, |scene| vec![scene]);
-            }
-            verify(settings, &targets)?
-        }
+        Command::Verify(arguments) => verify::run(arguments, settings)?,
+        Command::Merge(arguments) => merge::merge(arguments, &settings)?,
+        Command::Report(arguments) => merge::report(arguments)?,
+        Command::Review(arguments) => review::run(arguments)?,
+        Command::Accept(choice) => accept::run(accept::Decision::Accept, choice)?,
+        Command::Reject(choice) => accept::run(accept::Decision::Reject, choice)?,
+        Command::Diff(arguments) => diff::run(&arguments)?,
+        Command::Check(check) => check::run(&check)?,
         Command::Render(arguments) => render::run(arguments, settings)?,
         Command::Bench { child: Some(leg), only: Some(name), .. } => {
             say!("{}", json!(bench::measure_here(settings, leg, &name)?));
@@ -64,41 +70,13 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
         Command::Sim(arguments) => simulate::sim(arguments, &settings)?,
         Command::Replay(arguments) => simulate::replay(arguments, &settings)?,
         Command::List => list(),
+        Command::Doctor => doctor::run(&settings)?,
     };
     if let Some(path) = options.json {
         result["version"] = JSON_VERSION.into();
         harness::write_atomically(&path, format!("{result:#}\n").as_bytes())?;
     }
     Ok(result)
-}
-
-fn verify(settings: Settings, names: &[OsString]) -> Result<Value, Error> {
-    // The first target is read before the driver starts, so that a bad file is refused at once.
-    let mut targets = names.iter().map(Target::open).peekable();
-    if let Some(Err(error)) = targets.next_if(Result::is_err) {
-        return Err(error);
-    }
-    let mut harness = Harness::new(settings)?;
-    say!("adapter: {}", harness.adapter().unwrap_or("none"));
-    let (mut reports, mut skipped) = (Vec::new(), Vec::<Skipped>::new());
-    for target in targets {
-        let report = harness.verify(&target?)?;
-        say!("{}", report.to_string().trim_end());
-        let news: Vec<_> =
-            report.skipped.iter().filter(|it| !skipped.contains(it)).cloned().collect();
-        skipped.extend(news);
-        reports.push(report);
-    }
-    for alike in skipped.chunk_by(|a, b| a.reason == b.reason) {
-        let names: Vec<_> = alike.iter().map(|it| it.name).collect();
-        say!("skipped {}: {}", names.join(" and "), alike[0].reason);
-    }
-    let failed: Vec<_> = reports.iter().filter(|it| !it.ok).map(|it| &*it.name).collect();
-    match failed[..] {
-        [] => say!("ok: {0} of {0} held", reports.len()),
-        _ => say!("FAILED: {}", failed.join(", ")),
-    }
-    Ok(json!({ "ok": failed.is_empty(), "adapter": harness.adapter(), "scenes": reports }))
 }
 
 fn list() -> Value {

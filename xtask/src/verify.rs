@@ -14,8 +14,24 @@ use twinpass_store::{Entry, Project, Run, Shard};
 use crate::outputs::{self, Outputs};
 use crate::terminal::{Progress, bad, good, harmless, notable};
 
-/// Roughly the seconds of CPU that each scene takes on lavapipe. Any other built-in one takes 1.
-const COSTS: &[(&str, u32)] = &[("city", 40)];
+/// The seconds of CPU that each large scene took on an AMD EPYC with lavapipe 22.3. A stale figure
+/// only unbalances the shards.
+const COSTS: &[(&str, u32)] = &[
+    ("city", 124),
+    ("lights", 58),
+    ("crowd", 44),
+    ("dogfight", 39),
+    ("ships", 16),
+    ("sortie", 14),
+    ("patrol", 12),
+    ("materials", 11),
+    ("patterns", 9),
+    ("lamp-room", 7),
+    ("lit-wall", 6),
+    ("puppet", 5),
+];
+/// That of any other built-in scene.
+const SMALL_COST: u32 = 2;
 /// A guess that needs no look at the file, so that every machine makes the same.
 const FILE_COST: u32 = 10;
 
@@ -43,15 +59,20 @@ pub fn run(arguments: Verify, mut settings: Settings) -> Result<Value, Error> {
     if let Some(out) = out {
         (project, settings.work) = (project.with_work(&out), out);
     }
-    settings.goldens = goldens.unwrap_or(settings.goldens);
+    if let Some(goldens) = goldens {
+        (settings.goldens, settings.carried_goldens) = (goldens, &[]);
+    }
     let mut run = Run { shards: Vec::from_iter(shard), ..Run::default() };
     match settings.fault {
         _ if !targets.is_empty() => {}
         Some(fault) => targets.push(fault.scene().into()),
         None => {
             let scenes: Vec<_> = Target::built_in().map(|(name, _)| name).collect();
-            let unused = twinpass_store::unused_scenes(&settings.goldens, &scenes);
-            run.unused = unused.iter().map(|it| it.to_string_lossy().replace('\\', "/")).collect();
+            if settings.carried_goldens.is_empty() {
+                let unused = twinpass_store::unused_scenes(&settings.goldens, &scenes);
+                run.unused =
+                    unused.iter().map(|it| it.to_string_lossy().replace('\\', "/")).collect();
+            }
             targets.extend(scenes.into_iter().map(OsString::from));
         }
     }
@@ -92,7 +113,8 @@ pub fn run(arguments: Verify, mut settings: Settings) -> Result<Value, Error> {
 
 fn cost(target: &OsString) -> u32 {
     let is_it = |name: &str| target.eq_ignore_ascii_case(name);
-    let usual = if Target::built_in().any(|(name, _)| is_it(name)) { 1 } else { FILE_COST };
+    let usual =
+        if Target::built_in().any(|(name, _)| is_it(name)) { SMALL_COST } else { FILE_COST };
     COSTS.iter().find(|(name, _)| is_it(name)).map_or(usual, |&(_, cost)| cost)
 }
 

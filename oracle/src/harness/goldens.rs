@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 
 use image::codecs::png::CompressionType;
 use twinpass_frame::passes::{Attachment, FINAL};
-use twinpass_picture::{Picture, export};
+use twinpass_picture::{FileError, Picture, export};
 pub(super) use twinpass_store::Update;
 use twinpass_store::{Files, Project, Proposal, SCENE_FILE_SOURCE, SceneRecord};
 use twinpass_world::RULES;
 
 use super::capture::Capture;
 use super::settings::GOLDEN_SIZE;
-use super::{Check, Saving, Target, View};
+use super::{Check, Saving, Settings, Target, View};
 use crate::Error;
 
 /// The version of the text's layout.
@@ -144,35 +144,52 @@ pub(super) struct Store {
     size: [u32; 2],
     /// The test that hands it to insta, if one does.
     test: Option<&'static str>,
+    /// Its files, if the program carries them. They can't then be changed.
+    carried: Option<Files>,
 }
 
 impl Store {
-    pub fn in_folder(folder: &Path, scene: &str) -> Self {
-        Self { stem: folder.join(scene), size: GOLDEN_SIZE, test: Some("tests/goldens.rs") }
+    pub fn built_in(Settings { goldens, carried_goldens, .. }: &Settings, scene: &str) -> Self {
+        let is_ours = |name: &str| {
+            name.strip_prefix(scene).is_some_and(|it| [".snap", PICTURE].contains(&it))
+        };
+        let files = carried_goldens.iter().filter(|(name, _)| is_ours(name));
+        let files = files.map(|&(name, bytes)| (name.into(), bytes.into()));
+        let carried = (!carried_goldens.is_empty()).then(|| files.collect());
+        Self {
+            stem: goldens.join(scene),
+            size: GOLDEN_SIZE,
+            test: Some("tests/goldens.rs"),
+            carried,
+        }
     }
 
     pub fn beside_a_file(stem: &Path, size: [u32; 2]) -> Self {
-        Self { stem: stem.into(), size, test: None }
+        Self { stem: stem.into(), size, test: None, carried: None }
+    }
+
+    pub fn can_change(&self) -> bool {
+        self.carried.is_none()
     }
 
     pub fn exists(&self) -> bool {
         // One that can't be read is there, and `read` says what is wrong with it.
-        self.golden().read().map_or(true, |files| files.get(&self.file_name(".snap")).is_some())
+        self.stored().map_or(true, |files| files.get(&self.file_name(".snap")).is_some())
     }
 
     /// What to do next, once `update` has been done.
     pub fn advice(&self, update: Update) -> Option<String> {
         Some(match (update, self.test) {
             (Update::No, _) => return None,
-            (Update::Propose, Some(_)) => {
-                "look at the change with `cargo xtask review`, and if it \
-                is right, accept it there, with `cargo xtask accept` or with `cargo insta review`"
-                    .into()
-            }
-            (Update::Propose, None) => format!(
-                "look at the change to {} with `twinpass review`, and if it is right, accept it \
-                there, with `twinpass accept`, or by rerunning with INSTA_UPDATE=always",
-                self.path(".snap").display()
+            (Update::Propose, test) => format!(
+                "look at the change to {} with `{program} review`, and if it is right, accept it \
+                there, with `{program} accept`, or {}",
+                self.path(".snap").display(),
+                test.map_or(
+                    "by rerunning with INSTA_UPDATE=always",
+                    |_| "with `cargo insta review`"
+                ),
+                program = super::settings::program(),
             ),
             (Update::Accept, _) => {
                 "the golden has been rewritten: look at it, then run again".into()
@@ -188,7 +205,7 @@ impl Store {
 
     /// `None` if there is no golden, or if it has [`damage`](Self::damage).
     pub fn read(&self) -> Result<Option<Record>, Error> {
-        let (path, files) = (self.path(".snap"), self.golden().read()?);
+        let (path, files) = (self.path(".snap"), self.stored()?);
         let text = files.get(&self.file_name(".snap")).filter(|_| files.damage().is_none());
         let Some(text) = text else { return Ok(None) };
         let SceneRecord { lines } =
@@ -220,14 +237,14 @@ impl Store {
 
     /// The files that a merge or Git LFS has left unreadable, by name. Accepting replaces them.
     pub fn damage(&self) -> Option<String> {
-        self.golden().read().ok()?.damage()
+        self.stored().ok()?.damage()
     }
 
     /// `record` as files' contents. A stored PNG of the same picture keeps its bytes, so that a
     /// golden doesn't depend on the encoder.
     pub fn encode(&self, record: &Record) -> Golden {
         let picture = record.picture.as_ref().expect("a whole record has the first view");
-        let files = self.golden().read().unwrap_or_default();
+        let files = self.stored().unwrap_or_default();
         let stored = files.get(&self.file_name(PICTURE)).filter(|png| {
             export::from_png(png, picture.format, picture.size).as_ref() == Some(picture)
         });
@@ -253,13 +270,19 @@ impl Store {
 
     /// Removes what an earlier run proposed.
     pub fn withdraw(&self) {
-        self.golden().withdraw();
+        if self.can_change() {
+            self.golden().withdraw();
+        }
     }
 
     fn files(&self, record: &Record) -> Files {
         let (golden, Golden { text, png }) = (self.golden(), self.encode(record));
         Files::scene(golden.stem(), self.test.unwrap_or(SCENE_FILE_SOURCE), &text, png)
             .keeping(&golden.read().unwrap_or_default())
+    }
+
+    fn stored(&self) -> Result<Files, FileError> {
+        self.carried.clone().map_or_else(|| self.golden().read(), Ok)
     }
 
     fn golden(&self) -> twinpass_store::Golden {

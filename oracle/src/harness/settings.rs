@@ -36,6 +36,9 @@ pub struct Settings {
     pub fault: Option<Fault>,
     /// The folder of the built-in scenes' goldens. By default, the checkout's.
     pub goldens: PathBuf,
+    /// The files of those goldens, by name, for a program that carries its own. If there are any,
+    /// they stand in for that folder, and no change to them is proposed.
+    pub carried_goldens: &'static [(&'static str, &'static [u8])],
     /// The folder for the cache and for pictures of failures. By default, `target/twinpass`.
     pub work: PathBuf,
 }
@@ -55,11 +58,11 @@ pub enum Adapter {
 impl Default for Settings {
     fn default() -> Self {
         let here = std::env::current_dir().unwrap_or_default();
-        let is_checkout =
-            |path: &&Path| ["gpu/shaders", "xtask"].iter().all(|it| path.join(it).is_dir());
         let around = here.ancestors().find(is_checkout);
-        // An installed program may still have the checkout that it was built from.
+        // An installed program may still have the checkout that it was built from. One in cargo's
+        // cache is not the user's to change.
         let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).parent().filter(is_checkout);
+        let built_in = built_in.filter(|root| !root.join(".cargo-ok").exists());
         let relative = |root: &Path| root.strip_prefix(&here).unwrap_or(root).to_owned();
         Self {
             adapter: Adapter::Best,
@@ -72,12 +75,22 @@ impl Default for Settings {
             shaders: None,
             fault: None,
             goldens: relative(around.or(built_in).unwrap_or(&here)).join("goldens"),
+            carried_goldens: &[],
             work: relative(around.unwrap_or(&here)).join("target").join("twinpass"),
         }
     }
 }
 
+fn is_checkout(folder: &&Path) -> bool {
+    ["gpu/shaders", "xtask"].iter().all(|it| folder.join(it).is_dir())
+}
+
 impl Settings {
+    /// Whether the folder of goldens is that of a checkout of Twinpass.
+    pub fn has_checkout(&self) -> bool {
+        self.goldens.parent().filter(is_checkout).is_some()
+    }
+
     pub(super) fn validate(&self) -> Result<(), Error> {
         match self.size {
             Some([width, height])

@@ -110,7 +110,7 @@ impl Target {
     pub(super) fn store(&self, settings: &Settings) -> Store {
         match &self.terms.golden_stem {
             Some(stem) => Store::beside_a_file(stem, self.own_size()),
-            None => Store::in_folder(&settings.goldens, &self.folder()),
+            None => Store::built_in(settings, &self.folder()),
         }
     }
 

@@ -214,6 +214,11 @@ impl Harness {
             cache.retain(|hash| record.mentions(hash));
             return Ok(());
         }
+        if !store.can_change() {
+            report.advice =
+                Some("this program carries its goldens: change them in a checkout".into());
+            return Ok(());
+        }
         let update = Update::from_environment();
         if let Some((exhibits, project)) = exhibits.as_mut().zip(project)
             && update != Update::Accept

@@ -1,7 +1,10 @@
 //! The command as a user meets it: its exit status, its words and its files.
 
+mod accept;
 mod animation;
 mod bake;
+mod ci;
+mod dumps;
 mod goldens;
 mod played;
 mod replay;
@@ -54,6 +57,7 @@ impl Sandbox {
         let mut words = line.split(' ').peekable();
         let mut command = Command::new(env!("CARGO_BIN_EXE_twinpass"));
         command.current_dir(self.0.path()).env_remove("CI").env_remove("INSTA_UPDATE");
+        command.env_remove("GITHUB_STEP_SUMMARY").env_remove("CARGO_TARGET_DIR");
         while let Some((key, value)) =
             words.next_if(|word| word.contains('=')).and_then(|it| it.split_once('='))
         {
