@@ -15,15 +15,12 @@ use crate::terminal::{harmless, notable};
 #[derive(Args)]
 pub struct Choice {
     /// Names, globs or paths of goldens; or a CI artifact: a report.html, or a folder or zip with
-    /// some [default: list the changes]
+    /// some [default: every pending change]
     #[arg(value_name = "NAME|GLOB|ARTIFACT")]
     names: Vec<String>,
     /// Only the changes whose first changed pass this is
     #[arg(long, value_name = "PASS")]
     group: Vec<String>,
-    /// Every change
-    #[arg(long)]
-    all: bool,
     /// List what is chosen, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -43,8 +40,7 @@ struct Change<'a> {
 }
 
 pub fn run(decision: Decision, choice: Choice) -> Result<Value, Error> {
-    let is_chosen = choice.all || !choice.names.is_empty() || !choice.group.is_empty();
-    let decision = Some(decision).filter(|_| is_chosen && !choice.dry_run);
+    let decision = Some(decision).filter(|_| !choice.dry_run);
     if decision.is_some() && is_ci() {
         let why = "nothing is written when CI is set: accept the report on your own machine";
         return Err(Error::Usage(why.into()));
@@ -80,7 +76,9 @@ pub fn run(decision: Decision, choice: Choice) -> Result<Value, Error> {
         }
         None => {}
     }
-    Ok(tell(decision, &chosen, pending.len(), &local))
+    // An artifact's proposal may have just mended what was listed as broken.
+    let local = if decision.is_some() { &project.review()? } else { &local };
+    Ok(tell(decision, &chosen, pending.len(), local))
 }
 
 fn changes(run: &Run) -> Vec<Change<'_>> {
@@ -106,9 +104,8 @@ fn choose<'a>(
     names: &[&String],
     groups: &[String],
 ) -> Result<Vec<Change<'a>>, Error> {
-    let nothing = |what: String| {
-        Error::Usage(format!("no change {what}: `twinpass accept` alone lists them"))
-    };
+    let nothing =
+        |what: String| Error::Usage(format!("no change {what}: `accept --dry-run` lists them"));
     let selectors: Vec<_> = names.iter().map(|name| selector(project, name)).collect();
     if let Some(idle) = selectors.iter().position(|it| !changes.iter().any(it)) {
         return Err(nothing(format!("is called `{}`", names[idle])));
@@ -182,19 +179,17 @@ fn tell(decision: Option<Decision>, changes: &[Change], pending: usize, local: &
 
     let others = local.entries.iter().filter(|it| it.proposal.is_none());
     let others: Vec<_> = others.filter_map(|it| Some((&it.name, it.failure.as_ref()?))).collect();
-    if decision.is_none() {
-        if !others.is_empty() {
-            say!("with nothing to accept:");
-        }
-        others.iter().for_each(|(name, it)| say!("{}", line(name, &it.headline)));
-        local.unused.iter().for_each(|it| say!("nothing uses {}", harmless(it)));
+    if !others.is_empty() {
+        say!("with nothing to accept:");
     }
+    others.iter().for_each(|(name, it)| say!("{}", line(name, &it.headline)));
+    local.unused.iter().for_each(|it| say!("nothing uses {}", harmless(it)));
     let (count, noun) = (changes.len(), if changes.len() == 1 { "change" } else { "changes" });
     match decision {
+        _ if count + pending == 0 => say!("nothing is pending"),
         Some(Decision::Accept) => say!("accepted {count} {noun}"),
         Some(Decision::Reject) => say!("rejected {count} {noun}"),
-        None if count + pending == 0 => say!("nothing is pending"),
-        None => say!("{count} {noun}, and nothing written: choose by name, --group PASS or --all"),
+        None => say!("{count} {noun}, and nothing written"),
     }
 
     let change = |it: &Change| {

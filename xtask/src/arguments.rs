@@ -30,7 +30,7 @@ pub enum Command {
     Review(crate::review::Review),
     /// Make changed goldens the new ones, or list them
     Accept(crate::accept::Choice),
-    /// Discard the changes proposed to goldens, or list them
+    /// Discard the changes proposed to goldens
     Reject(crate::accept::Choice),
     /// Compare two PNG or OpenEXR files texel by texel, and give their FLIP score
     Diff(crate::diff::Diff),

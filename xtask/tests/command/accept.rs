@@ -43,7 +43,7 @@ fn with_changes(changes: &[(&str, usize)]) -> Sandbox {
 }
 
 fn pending(sandbox: &Sandbox) -> Vec<String> {
-    sandbox.run("accept --json list.json").expect(0, &[]);
+    sandbox.run("accept --dry-run --json list.json").expect(0, &[]);
     let list = sandbox.json("list.json");
     list["changes"]
         .as_array()
@@ -57,12 +57,13 @@ fn pending(sandbox: &Sandbox) -> Vec<String> {
 fn changes_are_chosen_by_group_glob_name_or_path() {
     let changes = [("city", 0), ("cube-1", 1), ("cube-2", 1), ("roof", 1), ("sea", 2), ("sky", 2)];
     let sandbox = with_changes(&changes);
-    sandbox.run("accept").expect(0, &["first changed pass lighting:\n  cube-1: ", "6 changes"]);
+    sandbox
+        .run("accept --dry-run")
+        .expect(0, &["first changed pass lighting:\n  cube-1: ", "6 changes"]);
     sandbox.run("accept city cueb*").expect(2, &["no change is called `cueb*`"]);
     sandbox.run("accept --group shadow").expect(2, &["`shadow`"]);
-    sandbox.run("accept --all --dry-run").expect(0, &["nothing written"]);
-    sandbox.run("CI=true accept --all").expect(2, &["CI is set"]);
-    sandbox.run("CI=true reject --all").expect(2, &["CI is set"]);
+    sandbox.run("CI=true accept").expect(2, &["CI is set"]);
+    sandbox.run("CI=true reject").expect(2, &["CI is set"]);
     assert_eq!(pending(&sandbox).len(), 6);
 
     sandbox.run("accept C* --group lighting").expect(0, &["accepted 2 changes"]);
@@ -108,7 +109,7 @@ fn killing_it_leaves_each_golden_wholly_old_or_wholly_new() {
     // through that golden unless this thread is held up.
     for (stem, [_, new]) in stems.iter().zip(&versions).step_by(2) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_twinpass"));
-        command.args(["accept", "--all"]).current_dir(sandbox.path("")).env_remove("CI");
+        command.arg("accept").current_dir(sandbox.path("")).env_remove("CI");
         let mut child = command.stdout(Stdio::null()).spawn().unwrap();
         let name = format!("{stem}.snap");
         let path = sandbox.path("snapshots").join(&name);
@@ -125,7 +126,7 @@ fn killing_it_leaves_each_golden_wholly_old_or_wholly_new() {
         }
     }
 
-    sandbox.run("accept --all").expect(0, &[]);
+    sandbox.run("accept").expect(0, &[]);
     let files: Vec<_> = sandbox.path("snapshots").read_dir().unwrap().map(Result::unwrap).collect();
     assert_eq!(files.len(), stems.len() * (1 + 2 * PASSES.len()));
     for file in files {

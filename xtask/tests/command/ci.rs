@@ -99,7 +99,7 @@ fn on_ci_the_new_golden_is_in_the_report_alone() {
     sandbox.run("CI=true verify box.toml --report out/r.html").expect(1, &["is missing"]);
     assert!(!sandbox.path("box.snap.new").exists() && !sandbox.path(REPORT).exists());
 
-    sandbox.run("accept out/r.html --all").expect(0, &[]);
+    sandbox.run("accept out/r.html").expect(0, &[]);
     sandbox.run("CI=true verify box.toml").expect(0, &["golden   0 of"]);
 }
 
