@@ -28,7 +28,7 @@ pub enum Command {
     Report(crate::merge::Report),
     /// Serve the changed goldens as a page on loopback, to accept or reject each
     Review(crate::review::Review),
-    /// Make changed goldens the new ones, or list them
+    /// Make changed goldens the new ones
     Accept(crate::accept::Choice),
     /// Discard the changes proposed to goldens
     Reject(crate::accept::Choice),
