@@ -12,7 +12,11 @@
 //! ```
 
 pub mod exec;
+pub mod filtering;
 mod lowering;
 mod pin;
 
-pub use pin::{CULL_CONSTANT, CULL_ENTRY_POINT, Construct, Cull, PinError, PinOptions, pin};
+pub use pin::{
+    CULL_CONSTANT, CULL_ENTRY_POINT, Construct, Cull, PinError, PinOptions, pin, pin_with_depth16,
+    sampler_words,
+};

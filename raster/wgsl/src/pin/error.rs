@@ -48,14 +48,19 @@ pub enum Construct {
     Operator,
     #[error("inexact maths on an override outside a function: move it into one")]
     Initialiser,
+    #[deprecated = "this is pinned, so it is never reported"]
     #[error("sampling a {0:?} texture: only 2D textures and their arrays are filtered")]
     Dimension(ImageDimension),
+    #[deprecated = "this is pinned, so it is never reported"]
     #[error("a comparison sample: compare the results of textureLoad")]
     Compare,
+    #[deprecated = "this is pinned, so it is never reported"]
     #[error("textureGather: use textureLoad")]
     Gather,
+    #[deprecated = "this is pinned, so it is never reported"]
     #[error("a sample with an offset: add it to the coordinates")]
     Offset,
+    #[deprecated = "this is pinned, so it is never reported"]
     #[error("textureSampleBaseClampToEdge: clamp the coordinates and use textureSampleLevel")]
     BaseClampToEdge,
     #[error("an external texture")]

@@ -142,6 +142,10 @@ impl Rewriter<'_> {
                 let ty = self.ty(handle);
                 self.decode(image, Typed { node, ty })
             }
+            Expression::ImageQuery { image, query: ImageQuery::NumLayers } => {
+                let layers = self.copy(handle)?;
+                Ok(self.array_length(image, layers))
+            }
             _ => self.copy(handle),
         }
     }

@@ -6,10 +6,10 @@ use naga::{
     SwitchCase,
 };
 
-use super::PinOptions;
 use super::body::{Body, Node};
 use super::error::{Construct, PinError};
 use super::library::Library;
+use super::texture::Formats;
 
 /// An expression of the function being copied.
 pub(super) type Source = Handle<Expression>;
@@ -18,22 +18,22 @@ pub(super) type Source = Handle<Expression>;
 pub(super) struct Rewriter<'a> {
     pub library: &'a mut Library,
     pub body: Body,
-    pub options: &'a PinOptions,
+    pub formats: &'a Formats<'a>,
     pub source: &'a Function,
     pub info: &'a FunctionInfo,
     /// The pinned handle of each earlier function.
     pub callees: &'a [Handle<Function>],
     /// What each source expression has become, once it has been reached.
     pub pinned: Vec<Option<Node>>,
-    /// For each argument that is a colour texture, the added argument that says if it is sRGB.
-    pub srgb_flags: Vec<Option<Node>>,
+    /// For each argument that is a texture, the added argument that tells of its format.
+    pub format_flags: Vec<Option<Node>>,
 }
 
 impl<'a> Rewriter<'a> {
     /// Declares the function, leaving its body empty.
     pub fn new(
         library: &'a mut Library,
-        options: &'a PinOptions,
+        formats: &'a Formats<'a>,
         callees: &'a [Handle<Function>],
         source: &'a Function,
         info: &'a FunctionInfo,
@@ -47,9 +47,9 @@ impl<'a> Rewriter<'a> {
             diagnostic_filter_leaf: source.diagnostic_filter_leaf,
             ..Function::default()
         };
-        let srgb_flags = super::texture::declare_arguments(library, &mut body);
+        let format_flags = super::texture::declare_arguments(library, &mut body);
         let pinned = vec![None; source.expressions.len()];
-        Self { library, body, options, source, info, callees, pinned, srgb_flags }
+        Self { library, body, formats, source, info, callees, pinned, format_flags }
     }
 
     /// Appends the source's body.
@@ -136,7 +136,7 @@ impl<'a> Rewriter<'a> {
             Statement::Return { value } => self.repoint(value)?,
             Statement::Store { pointer, value } => self.repoint([pointer, value])?,
             Statement::Call { function, arguments, result } => {
-                let flags: Vec<_> = arguments.iter().filter_map(|&a| self.srgb_flag(a)).collect();
+                let flags: Vec<_> = arguments.iter().filter_map(|&a| self.format_flag(a)).collect();
                 *function = self.callees[function.index()];
                 self.repoint(arguments.iter_mut().chain(result))?;
                 arguments.extend(flags);

@@ -172,6 +172,8 @@ impl Routine {
             Self::Arithmetic(Operation::Math(function)) => format!("{function:?}"),
             Self::Arithmetic(Operation::Convert { to, .. }) => format!("to_{to:?}"),
             Self::Arithmetic(operation) => format!("{operation:?}"),
+            Self::Texture(texture::Step::Footprint(_)) => "Footprint".into(),
+            Self::Texture(texture::Step::Lookup(_)) => "Lookup".into(),
             Self::Texture(step) => format!("{step:?}"),
         };
         format!("twinpass_{}", name.to_lowercase())

@@ -27,6 +27,16 @@ pub(super) fn append(expression: Expression) -> Node {
     with_trace(|trace| trace.body.append(expression))
 }
 
+/// One component of a vector.
+pub(super) fn component(base: Node, index: usize) -> Node {
+    append(Expression::AccessIndex { base, index: index as u32 })
+}
+
+/// The first components of a vector, through the barrier.
+pub(super) fn floats<const N: usize>(vector: Node) -> [Float; N] {
+    std::array::from_fn(|index| Float::hide(component(vector, index)))
+}
+
 /// An `f32` expression that has been through the barrier.
 #[derive(Clone, Copy)]
 pub(super) struct Float(Node);

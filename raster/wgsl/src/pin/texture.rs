@@ -1,31 +1,35 @@
-//! Textures: samplers become uniforms, and the shader filters and decodes what it loads.
+//! Textures: samplers become uniforms, cubes become arrays, and the shader filters and decodes what
+//! it loads.
 
 use naga::{
     AddressSpace, BinaryOperator, DerivativeAxis, Expression, Handle, ImageClass, ImageDimension,
-    ImageQuery, Literal, MathFunction, SampleLevel, Scalar, ScalarKind, Type, TypeInner,
+    Literal, MathFunction, ResourceBinding, SampleLevel, Scalar, ScalarKind, Type, TypeInner,
     VectorSize,
 };
-use twinpass_maths::lanes::{Real, Word as _};
-use twinpass_maths::sampling::{self, Texels};
-use twinpass_maths::vector::{Vec2, Vec4, vec2};
+use twinpass_maths::sampling;
 
 use super::body::{Body, Node};
 use super::error::{Construct, PinError};
 use super::function::{Rewriter, Source};
+use super::image::{self, FACES, Image, Layer};
 use super::library::{Library, Routine, Typed};
-use super::symbolic::{Float, Mask, Word, append};
+use super::lookup::{self, Lookup};
+use super::symbolic::{Float, Mask, Word, component, floats};
+use crate::filtering::BIAS_RANGE;
 use crate::lowering::{Operation, Part};
 
-/// The range to which WGSL clamps the bias of `textureSampleBias`.
-const BIAS_RANGE: [f32; 2] = [-16.0, 15.99];
+/// The textures whose format changes what the shader must do.
+pub(super) struct Formats<'a> {
+    pub srgb: &'a [ResourceBinding],
+    pub depth16: &'a [ResourceBinding],
+}
 
-/// Turns each sampler into a uniform at the same binding.
-pub(super) fn replace_samplers(library: &mut Library) -> Result<(), PinError> {
-    let state = sampler_state(library);
-    let module = &mut library.module;
-    for (_, global, &span) in module.global_variables.iter_mut_span() {
-        match module.types[global.ty].inner {
-            TypeInner::Sampler { .. } => (global.space, global.ty) = (AddressSpace::Uniform, state),
+/// Turns each sampler into a uniform, and each cube into an array, at the same binding.
+pub(super) fn replace_bindings(library: &mut Library) -> Result<(), PinError> {
+    let mut globals = std::mem::take(&mut library.module.global_variables);
+    for (_, global, &span) in globals.iter_mut_span() {
+        match library.module.types[global.ty].inner {
+            TypeInner::Sampler { .. } => global.space = AddressSpace::Uniform,
             TypeInner::Image { class: ImageClass::External, .. } => {
                 return Err(Construct::ExternalTexture.at(span));
             }
@@ -34,35 +38,36 @@ pub(super) fn replace_samplers(library: &mut Library) -> Result<(), PinError> {
             }
             _ => {}
         }
+        global.ty = pinned_type(library, global.ty);
     }
+    library.module.global_variables = globals;
     Ok(())
 }
 
-/// Retypes sampler arguments, and adds a flag for each colour texture, so that one function serves
-/// sRGB and linear textures alike. Returns the flags, by argument.
+/// Retypes samplers and cubes, and adds a flag for each texture that [needs one](has_flag), so that
+/// one function serves every format. Returns the flags, by argument.
 pub(super) fn declare_arguments(library: &mut Library, body: &mut Body) -> Vec<Option<Node>> {
-    let (state, flag) = (sampler_state(library), library.scalar(Scalar::BOOL));
-    let count = body.function.arguments.len();
+    let (flag, count) = (library.scalar(Scalar::BOOL), body.function.arguments.len());
     let declare = |index: usize| {
-        let argument = &mut body.function.arguments[index];
-        let inner = &library.module.types[argument.ty].inner;
-        if let TypeInner::Sampler { .. } = inner {
-            argument.ty = state;
-        }
-        is_colour_texture(inner).then(|| body.argument(flag, None))
+        let ty = pinned_type(library, body.function.arguments[index].ty);
+        body.function.arguments[index].ty = ty;
+        has_flag(library, &library.module.types[ty].inner).then(|| body.argument(flag, None))
     };
     (0..count).map(declare).collect()
 }
 
 impl Rewriter<'_> {
-    /// A `bool` that says if `image` is sRGB-encoded. `None` unless it is a colour texture.
-    pub fn srgb_flag(&mut self, image: Source) -> Option<Node> {
+    /// A `bool` that says if a colour texture is sRGB-encoded, or if a depth texture is
+    /// `Depth16Unorm`. `None` where neither can matter.
+    pub fn format_flag(&mut self, image: Source) -> Option<Node> {
+        let inner = self.inner(image);
         match self.source.expressions[image] {
-            Expression::FunctionArgument(index) => self.srgb_flags[index as usize],
-            Expression::GlobalVariable(global) if is_colour_texture(self.inner(image)) => {
-                let binding = self.library.module.global_variables[global].binding?;
-                let srgb = self.options.srgb_textures.contains(&binding);
-                Some(self.body.append(Expression::Literal(Literal::Bool(srgb))))
+            Expression::FunctionArgument(index) => self.format_flags[index as usize],
+            Expression::GlobalVariable(global) if has_flag(self.library, inner) => {
+                let Formats { srgb, depth16 } = *self.formats;
+                let listed = if is_colour_texture(inner) { srgb } else { depth16 };
+                let flag = listed.contains(&self.library.module.global_variables[global].binding?);
+                Some(self.body.append(Expression::Literal(Literal::Bool(flag))))
             }
             _ => None,
         }
@@ -70,7 +75,8 @@ impl Rewriter<'_> {
 
     /// Decodes a `texel` that was loaded from `image`.
     pub fn decode(&mut self, image: Source, texel: Typed) -> Result<Node, PinError> {
-        let Some(node) = self.srgb_flag(image) else { return Ok(texel.node) };
+        let flag = is_colour_texture(self.inner(image)).then(|| self.format_flag(image));
+        let Some(node) = flag.flatten() else { return Ok(texel.node) };
         if self.body.function.expressions[node] == Expression::Literal(Literal::Bool(false)) {
             return Ok(texel.node);
         }
@@ -78,29 +84,77 @@ impl Rewriter<'_> {
         Ok(self.call(Routine::Texture(Step::Decode), &[texel, srgb], texel.ty)?.node)
     }
 
-    /// Pins one of the `textureSample` family.
+    /// The length of the array `image`, given how many `layers` it has once pinned.
+    pub fn array_length(&mut self, image: Source, layers: Node) -> Node {
+        if self.dimension(image) != ImageDimension::Cube {
+            return layers;
+        }
+        let faces = self.body.word(FACES);
+        self.body.binary(BinaryOperator::Divide, layers, faces)
+    }
+
+    /// Pins one of the `textureSample` and `textureGather` families.
     pub fn sample(&mut self, handle: Source) -> Result<Node, PinError> {
-        let expression = &self.source.expressions[handle];
-        let &Expression::ImageSample { image, sampler, coordinate, array_index, level, .. } =
-            expression
+        let Expression::ImageSample {
+            image,
+            sampler,
+            gather,
+            coordinate,
+            array_index,
+            offset,
+            level,
+            depth_ref,
+            clamp_to_edge,
+        } = self.source.expressions[handle]
         else {
             unreachable!("only samples come here")
         };
-        if let Some(construct) = unsupported(expression, self.inner(image)) {
-            return Err(construct.at(self.body.span));
-        }
-        let linear = Expression::Literal(Literal::Bool(false));
-        let srgb = self.srgb_flag(image).unwrap_or_else(|| self.body.append(linear));
-        let srgb = Typed { node: srgb, ty: self.library.scalar(Scalar::BOOL) };
+        let dimension = self.dimension(image);
+        let is_plain = dimension == ImageDimension::D2
+            && (gather, offset, depth_ref, clamp_to_edge) == (None, None, None, false);
+        let has_lod = is_plain || !self.is_first(level);
+        let lookup = Lookup {
+            dimension,
+            has_lod,
+            has_index: array_index.is_some(),
+            has_offset: offset.is_some(),
+            has_reference: depth_ref.is_some(),
+            gather: gather.map(|channel| channel as usize),
+            clamp_to_edge,
+        };
+
+        let unset = Expression::Literal(Literal::Bool(false));
+        let flag = self.format_flag(image).unwrap_or_else(|| self.body.append(unset));
+        let flag = Typed { node: flag, ty: self.library.scalar(Scalar::BOOL) };
         let sampler = Typed { node: self.operand(sampler)?, ty: sampler_state(self.library) };
-        let (image, uv) = (self.argument(image)?, self.argument(coordinate)?);
-        let mut arguments = vec![image, srgb, sampler, uv, self.level(level, image, uv)?];
-        arguments.extend(array_index.map(|layer| self.argument(layer)).transpose()?);
+        let (mut image, at) = (self.argument(image)?, self.argument(coordinate)?);
+        image.ty = pinned_type(self.library, image.ty);
+        let mut arguments = vec![image, flag, sampler, at];
+        if has_lod {
+            arguments.push(self.level(level, dimension, [image, at])?);
+        }
+        for optional in [array_index, offset, depth_ref].into_iter().flatten() {
+            arguments.push(self.argument(optional)?);
+        }
+        let step = if is_plain { Step::Sample } else { Step::Lookup(lookup) };
         let result = self.ty(handle);
-        Ok(self.call(Routine::Texture(Step::Sample), &arguments, result)?.node)
+        Ok(self.call(Routine::Texture(step), &arguments, result)?.node)
     }
 
-    fn level(&mut self, level: SampleLevel, image: Typed, uv: Typed) -> Result<Typed, PinError> {
+    /// As the shader declared it.
+    fn dimension(&self, image: Source) -> ImageDimension {
+        let &TypeInner::Image { dim, .. } = self.inner(image) else {
+            unreachable!("the module was validated")
+        };
+        dim
+    }
+
+    fn level(
+        &mut self,
+        level: SampleLevel,
+        dimension: ImageDimension,
+        [image, uv]: [Typed; 2],
+    ) -> Result<Typed, PinError> {
         let float = self.library.scalar(Scalar::F32);
         let [dx, dy] = match level {
             SampleLevel::Zero => return Ok(self.float(0.0)),
@@ -116,11 +170,30 @@ impl Rewriter<'_> {
                 [self.derivative(DerivativeAxis::X, uv)?, self.derivative(DerivativeAxis::Y, uv)?]
             }
         };
-        let lod = self.call(Routine::Texture(Step::LevelOfDetail), &[image, dx, dy], float)?;
+        let lod = match dimension {
+            ImageDimension::D2 => {
+                self.call(Routine::Texture(Step::LevelOfDetail), &[image, dx, dy], float)?
+            }
+            _ => self.call(
+                Routine::Texture(Step::Footprint(dimension)),
+                &[image, uv, dx, dy],
+                float,
+            )?,
+        };
         let SampleLevel::Bias(bias) = level else { return Ok(lod) };
         let (bias, [low, high]) = (self.argument(bias)?, BIAS_RANGE.map(|end| self.float(end)));
         let bias = self.apply(Operation::Math(MathFunction::Clamp), &[bias, low, high])?;
         self.apply(Operation::Binary(BinaryOperator::Add), &[lod, bias])
+    }
+
+    fn is_first(&self, level: SampleLevel) -> bool {
+        match level {
+            SampleLevel::Exact(level) => matches!(
+                self.source.expressions[level],
+                Expression::Literal(Literal::F32(0.0) | Literal::I32(0) | Literal::U32(0))
+            ),
+            _ => level == SampleLevel::Zero,
+        }
     }
 
     fn float(&mut self, value: f32) -> Typed {
@@ -134,103 +207,66 @@ impl Rewriter<'_> {
 pub(super) enum Step {
     /// Of a texel and an sRGB flag.
     Decode,
-    /// Of a texture and the two derivatives of its coordinates.
+    /// Of a 2D texture and the two derivatives of its coordinates.
     LevelOfDetail,
-    /// Of a texture, an sRGB flag, a sampler, coordinates, a level and, for an array, a layer.
+    /// Likewise for another shape, with the coordinates themselves before their derivatives.
+    Footprint(ImageDimension),
+    /// Of a 2D texture, an sRGB flag, a sampler, coordinates, a level and, for an array, a layer.
     Sample,
+    /// Any other sample.
+    Lookup(Lookup),
 }
 
 impl Step {
     /// The components of the result. Only within a trace.
     pub fn trace(self, library: &mut Library, arguments: &[Typed]) -> Option<Vec<Part<Float>>> {
         let colour = match (self, arguments) {
-            (Self::Decode, &[texel, srgb]) => decode(floats(texel.node).into(), Mask(srgb.node)),
+            (Self::Decode, &[texel, srgb]) => {
+                image::decode(floats(texel.node).into(), Mask(srgb.node))
+            }
             (Self::LevelOfDetail, &[image, dx, dy]) => {
-                let texture = Texture::new(library, image, None, None);
+                let layer = Layer { image: Image::new(library, image, None), index: None };
                 let (dx, dy) = (floats(dx.node).into(), floats(dy.node).into());
-                return Some(vec![Part::Float(sampling::level_of_detail(&texture, dx, dy))]);
+                return Some(vec![Part::Float(sampling::level_of_detail(&layer, dx, dy))]);
             }
-            (Self::Sample, &[image, srgb, sampler, uv, lod, ref layer @ ..]) => {
-                let texture = Texture::new(library, image, Some(Mask(srgb.node)), layer.first());
+            (Self::Footprint(dimension), _) => {
+                let lod = lookup::level_of_detail(library, dimension, arguments.try_into().ok()?);
+                return Some(vec![Part::Float(lod)]);
+            }
+            (Self::Sample, &[image, srgb, sampler, uv, lod, ref index @ ..]) => {
+                let image = Image::new(library, image, Some(Mask(srgb.node)));
+                let clamp = |&index| image::element(library, index, image.layers()).signed();
+                let layer = Layer { image, index: index.first().map(clamp) };
                 let (sampler, uv) = (Word(component(sampler.node, 0)), floats(uv.node).into());
-                sampling::sample(&texture, sampler, uv, Float::hide(lod.node))
+                sampling::sample(&layer, sampler, uv, Float::hide(lod.node))
             }
+            (Self::Lookup(lookup), _) => return lookup.trace(library, arguments),
             _ => return None,
         };
         Some(colour.to_array().map(Part::Float).to_vec())
     }
 }
 
-/// One layer of a texture in the shader.
-struct Texture {
-    image: Node,
-    is_depth: bool,
-    srgb: Option<Mask>,
-    layer: Option<Node>,
-    coordinate_type: Handle<Type>,
-}
-
-impl Texture {
-    fn new(library: &mut Library, image: Typed, srgb: Option<Mask>, layer: Option<&Typed>) -> Self {
-        let types = &library.module.types;
-        let is_depth = !is_colour_texture(&types[image.ty].inner);
-        let layer = layer.map(|layer| {
-            let last = Word(query(image.node, ImageQuery::NumLayers)) - 1;
-            let (index, first) = (Word::from_any(layer.node), Word::splat(0));
-            // With its top bit set, an index is below the first layer or far past the last.
-            let signed = types[layer.ty].inner.scalar_kind() == Some(ScalarKind::Sint);
-            Word::select(index.lt(first), if signed { first } else { last }, index.min(last))
-                .signed()
-        });
-        let coordinate_type = library.vector(VectorSize::Bi, Scalar::I32);
-        Self { image: image.node, is_depth, srgb, layer, coordinate_type }
-    }
-}
-
-impl Texels<Float> for Texture {
-    fn size(&self) -> Vec2<Word> {
-        let size = query(self.image, ImageQuery::Size { level: None });
-        vec2(Word(component(size, 0)), Word(component(size, 1)))
-    }
-
-    fn levels(&self) -> Word {
-        Word(query(self.image, ImageQuery::NumLevels))
-    }
-
-    fn load(&self, x: Word, y: Word, level: Word) -> Vec4<Float> {
-        let components = vec![x.signed(), y.signed()];
-        let texel = append(Expression::ImageLoad {
-            image: self.image,
-            coordinate: append(Expression::Compose { ty: self.coordinate_type, components }),
-            array_index: self.layer,
-            sample: None,
-            level: Some(level.signed()),
-        });
-        if self.is_depth {
-            return Vec4::all(Float::hide(texel));
+/// What a variable or an argument of this type becomes. No shader can load from a cube.
+fn pinned_type(library: &mut Library, ty: Handle<Type>) -> Handle<Type> {
+    match library.module.types[ty].inner {
+        TypeInner::Sampler { .. } => sampler_state(library),
+        TypeInner::Image { dim: ImageDimension::Cube, class, .. } => {
+            library.ty(TypeInner::Image { dim: ImageDimension::D2, arrayed: true, class })
         }
-        let texel = floats(texel).into();
-        self.srgb.map_or(texel, |srgb| decode(texel, srgb))
+        _ => ty,
     }
 }
 
-/// `srgb` is a constant once the driver has inlined, so a linear texture pays nothing.
-fn decode(texel: Vec4<Float>, srgb: Mask) -> Vec4<Float> {
-    let channel = |encoded| Float::select(srgb, sampling::srgb_to_linear(encoded), encoded);
-    texel.xyz().map(channel).extend(texel.w)
-}
-
-fn unsupported(sample: &Expression, image: &TypeInner) -> Option<Construct> {
-    Some(match (sample, image) {
-        (Expression::ImageSample { gather: Some(_), .. }, _) => Construct::Gather,
-        (Expression::ImageSample { depth_ref: Some(_), .. }, _) => Construct::Compare,
-        (Expression::ImageSample { offset: Some(_), .. }, _) => Construct::Offset,
-        (Expression::ImageSample { clamp_to_edge: true, .. }, _) => Construct::BaseClampToEdge,
-        (_, &TypeInner::Image { dim, .. }) if dim != ImageDimension::D2 => {
-            Construct::Dimension(dim)
+/// Whether this is a texture whose format can matter. That of a depth does only to a comparison.
+fn has_flag(library: &Library, inner: &TypeInner) -> bool {
+    let compares = |(_, ty): (_, &Type)| ty.inner == TypeInner::Sampler { comparison: true };
+    match inner {
+        TypeInner::Image { class: ImageClass::Depth { .. }, .. } => {
+            library.module.types.iter().any(compares)
         }
-        _ => return None,
-    })
+        _ => is_colour_texture(inner),
+    }
 }
 
 fn is_colour_texture(inner: &TypeInner) -> bool {
@@ -242,16 +278,4 @@ fn is_colour_texture(inner: &TypeInner) -> bool {
 
 fn sampler_state(library: &mut Library) -> Handle<Type> {
     library.vector(VectorSize::Quad, Scalar::U32)
-}
-
-fn query(image: Node, query: ImageQuery) -> Node {
-    append(Expression::ImageQuery { image, query })
-}
-
-fn component(base: Node, index: usize) -> Node {
-    append(Expression::AccessIndex { base, index: index as u32 })
-}
-
-fn floats<const N: usize>(vector: Node) -> [Float; N] {
-    std::array::from_fn(|index| Float::hide(component(vector, index)))
 }

@@ -1,25 +1,14 @@
 //! What cannot be pinned is refused, by name and by place.
 
-use naga::{ImageDimension, MathFunction};
+use naga::MathFunction;
 use rstest::rstest;
 use twinpass_wgsl::{CULL_CONSTANT, Construct, PinError, PinOptions, pin};
 
 use crate::driver::{FULL_SCREEN, parse, pinned};
 
-const RESOURCES: &str = "
-    @group(0) @binding(0) var flat: texture_2d<f32>;
-    @group(0) @binding(1) var cube: texture_cube<f32>;
-    @group(0) @binding(2) var depths: texture_depth_2d;
-    @group(0) @binding(3) var plain: sampler;
-    @group(0) @binding(4) var comparing: sampler_comparison;
-    @group(0) @binding(5) var<storage, read_write> total: atomic<f32>;";
+const RESOURCES: &str = "@group(0) @binding(0) var<storage, read_write> total: atomic<f32>;";
 
 #[rstest]
-#[case("textureSample(cube, plain, v.xyz)", Construct::Dimension(ImageDimension::Cube))]
-#[case("textureSampleCompare(depths, comparing, v.xy, v.z)", Construct::Compare)]
-#[case("textureGather(0, flat, plain, v.xy)", Construct::Gather)]
-#[case("textureSample(flat, plain, v.xy, vec2(1, 0))", Construct::Offset)]
-#[case("textureSampleBaseClampToEdge(flat, plain, v.xy)", Construct::BaseClampToEdge)]
 #[case("subgroupAdd(v)", Construct::SubgroupArithmetic)]
 #[case("atomicAdd(&total, v.x)", Construct::AtomicArithmetic)]
 #[case("f16(v.x)", Construct::FloatWidth { bits: 16 })]

@@ -114,6 +114,35 @@ fn derivatives_are_fine() {
     });
 }
 
+/// The `library` tests of `twinpass` hold the results to the built-in adapter's.
+#[rstest]
+#[case("1d<f32>", "textureSample(t, s, v.x)")]
+#[case("2d<f32>", "textureSampleBaseClampToEdge(t, s, v.xy)")]
+#[case("2d<i32>", "textureGather(3, t, s, v.xy, vec2(-8, 7))")]
+#[case("2d_array<f32>", "textureSampleBias(t, s, v.xy, 1u, v.z, vec2i())")]
+#[case("3d<f32>", "textureSampleGrad(t, s, v.xyz, v.yzw, v.zwx, vec3(1, 2, 3))")]
+#[case("cube<u32>", "textureGather(1, t, s, v.xyz)")]
+#[case("cube_array<f32>", "textureSample(t, s, v.xyz, textureNumLayers(t))")]
+#[case("depth_2d", "textureSampleLevel(t, s, v.xy, 1u, vec2(1))")]
+#[case("depth_2d_array", "textureGatherCompare(t, c, v.xy, 1, v.z, vec2(1))")]
+#[case("depth_cube", "textureSample(t, s, v.xyz) + textureLoad(other, vec2(0), 0)")]
+#[case("depth_cube_array", "textureSampleCompareLevel(t, c, v.xyz, 1, v.w)")]
+fn no_sample_or_cube_is_left_to_the_driver(#[case] texture: &str, #[case] sample: &str) {
+    let source = format!(
+        "@group(0) @binding(0) var image: texture_{texture};
+        @group(0) @binding(1) var other: texture_depth_2d;
+        @group(0) @binding(2) var s: sampler;
+        @group(0) @binding(3) var c: sampler_comparison;
+        fn inner(t: texture_{texture}, v: vec4f) {{ let result = {sample}; }}
+        fn outer(v: vec4f) {{ inner(image, v); }}"
+    );
+    let module = pinned(&source, &[0]);
+    let code = format!("{:?}", module.functions);
+    assert!(code.contains("ImageLoad") && !code.contains("ImageSample"));
+    let (_, image) = module.global_variables.iter().next().unwrap();
+    assert!(!format!("{:?}", module.types[image.ty]).contains("Cube"));
+}
+
 /// A fragment shader that reads a random texture at random coordinates.
 struct Case {
     /// May use `image`, `filtering`, `pixel`, `uv` and `noise`.
