@@ -26,6 +26,7 @@ mod bench;
 mod check;
 mod diff;
 mod doctor;
+mod explain;
 mod merge;
 mod outputs;
 mod render;
@@ -60,6 +61,7 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
         Command::Diff(arguments) => diff::run(&arguments)?,
         Command::Check(check) => check::run(&check)?,
         Command::Render(arguments) => render::run(arguments, settings)?,
+        Command::Explain(arguments) => explain::run(arguments, settings)?,
         Command::Bench { child: Some(leg), only: Some(name), .. } => {
             say!("{}", json!(bench::measure_here(settings, leg, &name)?));
             return Ok(Value::Null);

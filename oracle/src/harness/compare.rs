@@ -147,5 +147,6 @@ fn tally<'a>(
     Difference { attachment, expected: Cow::Owned(expected), actual, explained, unexplained, marks }
 }
 
+mod pixel;
 #[cfg(test)]
 mod tests;

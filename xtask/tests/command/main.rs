@@ -5,6 +5,7 @@ mod animation;
 mod bake;
 mod ci;
 mod dumps;
+mod explain;
 mod goldens;
 mod played;
 mod replay;
