@@ -28,6 +28,7 @@ mod pipeline;
 mod queue;
 mod reach;
 mod recorder;
+mod reshade;
 mod shader;
 pub mod tape;
 mod texel;

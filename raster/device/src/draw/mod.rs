@@ -146,7 +146,7 @@ pub fn prepare<R>(
 
 impl Draw<'_> {
     /// The draw in the rasterizer's terms. Indices past the end of their buffer are left out.
-    fn lower<'a>(&self, lease: &'a Lease) -> batched::Draw<'a> {
+    pub fn lower<'a>(&self, lease: &'a Lease) -> batched::Draw<'a> {
         let DrawArguments { first, count, base_vertex, first_instance, instances } = self.arguments;
         let (indices, base_vertex) = match self.indices {
             None => (Indices::Count(count), first),
