@@ -25,7 +25,7 @@ use crate::Error;
 /// # Errors
 ///
 /// If the shader is invalid, or uses something whose result would still be the driver's own, such
-/// as a comparison sample or a cube map. The message quotes the line.
+/// as `f16` arithmetic or a subgroup sum. The message quotes the line.
 pub fn pin(wgsl: &str) -> Result<Pinned, Error> {
     let wgsl = wgsl.strip_prefix('\u{feff}').unwrap_or(wgsl);
     let refuse = |message: String| Error::Input(message.trim_end().into());
@@ -33,7 +33,7 @@ pub fn pin(wgsl: &str) -> Result<Pinned, Error> {
         naga::front::wgsl::parse_str(wgsl).map_err(|error| refuse(error.emit_to_string(wgsl)))?;
     let options = PinOptions::default();
     match twinpass_wgsl::pin(&module, &options) {
-        Ok(_) => Ok(Pinned { module, options }),
+        Ok(_) => Ok(Pinned { module, options, depth16_textures: Vec::new() }),
         Err(twinpass_wgsl::PinError::Invalid(error)) => Err(refuse(error.emit_to_string(wgsl))),
         Err(error) => {
             let number = error.span().map(|span| span.location(wgsl).line_number as usize);
@@ -44,12 +44,14 @@ pub fn pin(wgsl: &str) -> Result<Pinned, Error> {
     }
 }
 
-/// A shader that can be pinned, and the three changes that it then asks of its pipeline.
+/// A shader that can be pinned, and the changes that it then asks of its pipeline.
 ///
 /// | Shipped | Pinned |
 /// |---|---|
 /// | A sampler | [`Pinned::sampler`], as a binding of [`Pinned::SAMPLER_TYPE`] |
 /// | An sRGB view | A view that is not sRGB, named to [`Pinned::srgb_texture`] |
+/// | A `Cube` or `CubeArray` view | A `D2Array` view of the same layers, in the layout too |
+/// | A `Depth16Unorm` view that is compared with | The same, named to [`Pinned::depth16_texture`] |
 /// | `Device::create_render_pipeline` | [`Pinned::render_pipeline`] |
 #[derive(Clone, Debug)]
 #[must_use]
@@ -57,6 +59,7 @@ pub struct Pinned {
     /// As it was written.
     module: naga::Module,
     options: PinOptions,
+    depth16_textures: Vec<naga::ResourceBinding>,
 }
 
 impl Pinned {
@@ -69,9 +72,17 @@ impl Pinned {
         self
     }
 
+    /// Makes the shader clamp to [0, 1] what it compares with the texture at this binding, as a
+    /// sampler does for `Depth16Unorm`.
+    pub fn depth16_texture(mut self, group: u32, binding: u32) -> Self {
+        self.depth16_textures.push(naga::ResourceBinding { group, binding });
+        self
+    }
+
     /// The pinned shader, for `Device::create_shader_module`.
     pub fn source(&self) -> wgpu::ShaderSource<'static> {
-        let module = twinpass_wgsl::pin(&self.module, &self.options);
+        let module =
+            twinpass_wgsl::pin_with_depth16(&self.module, &self.options, &self.depth16_textures);
         wgpu::ShaderSource::Naga(Cow::Owned(module.expect("no option makes pinning fail")))
     }
 
@@ -79,14 +90,13 @@ impl Pinned {
     ///
     /// # Errors
     ///
-    /// If it compares, is anisotropic, has a border, or clamps the level of detail.
+    /// If it is anisotropic, has a border, or clamps the level of detail.
     pub fn sampler(
         device: &wgpu::Device,
         descriptor: &wgpu::SamplerDescriptor,
     ) -> Result<wgpu::Buffer, Error> {
-        let sampler = pinned::sampler(descriptor);
-        let sampler = sampler.map_err(|what| Error::Usage(format!("cannot pin {what}")))?;
-        Ok(pinned::sampler_buffer(device, sampler))
+        pinned::sampler(device, descriptor)
+            .map_err(|what| Error::Usage(format!("cannot pin {what}")))
     }
 
     /// A pipeline of pinned shaders, which cull triangles in place of the driver.

@@ -44,23 +44,34 @@ pub fn render_pipeline(
     })
 }
 
-/// What to bind in place of a sampler.
-pub fn sampler_buffer(device: &wgpu::Device, sampler: sampling::Sampler) -> wgpu::Buffer {
-    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-        label: Some("pinned sampler"),
-        contents: bytemuck::bytes_of(&[sampler.to_bits(), 0, 0, 0]),
-        usage: wgpu::BufferUsages::UNIFORM,
-    })
+/// The view to bind where the shader declared this one. No shader can load from a cube.
+pub fn view_dimension(declared: wgpu::TextureViewDimension) -> wgpu::TextureViewDimension {
+    use wgpu::TextureViewDimension::{Cube, CubeArray, D2Array};
+    if matches!(declared, Cube | CubeArray) { D2Array } else { declared }
 }
 
-/// One of wgpu's samplers as a pinned shader takes it, or else what about it can't be pinned.
-pub fn sampler(descriptor: &wgpu::SamplerDescriptor) -> Result<sampling::Sampler, &'static str> {
+/// What to bind in place of a reference sampler.
+pub fn sampler_buffer(device: &wgpu::Device, sampler: sampling::Sampler) -> wgpu::Buffer {
+    uniform(device, [sampler.to_bits(), 0, 0, 0])
+}
+
+/// What to bind in place of one of wgpu's samplers, or else what about it can't be pinned.
+pub fn sampler(
+    device: &wgpu::Device,
+    descriptor: &wgpu::SamplerDescriptor,
+) -> Result<wgpu::Buffer, &'static str> {
     let modes = [descriptor.address_mode_u, descriptor.address_mode_v, descriptor.address_mode_w];
     if modes.contains(&wgpu::AddressMode::ClampToBorder) {
-        Err("a border colour: clamp to the edge")
-    } else if descriptor.compare.is_some() {
-        Err("a comparison sampler: compare the results of textureLoad")
-    } else {
-        Sampler::new(&descriptor.map_label(|_| ())).exactly(MAX_LEVELS)
+        return Err("a border colour: clamp to the edge");
     }
+    Ok(uniform(device, Sampler::new(&descriptor.map_label(|_| ())).pinned(MAX_LEVELS)?))
+}
+
+/// A buffer of [`twinpass_wgsl::sampler_words`].
+pub(crate) fn uniform(device: &wgpu::Device, words: [u32; 4]) -> wgpu::Buffer {
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: Some("pinned sampler"),
+        contents: bytemuck::bytes_of(&words),
+        usage: wgpu::BufferUsages::UNIFORM,
+    })
 }

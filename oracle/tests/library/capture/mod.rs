@@ -4,6 +4,7 @@ mod fingerprints;
 mod frame;
 mod recording;
 mod reissuing;
+mod sampling;
 mod volumes;
 
 use frame::Frame;

@@ -93,13 +93,16 @@ fn an_edit_reaches_the_shaders() {
     assert!(again.unwrap() != bytes(&shade.outputs));
 }
 
+fn unpinnable() -> String {
+    WGSL.replace("f32 = 1.0;", "f32 = 1.0; override lift = sin(gain);").replace("* gain", "* lift")
+}
+
 #[test]
 fn what_cannot_be_pinned_is_named_and_stops_no_other_pass() {
-    let gather = WGSL.replace("textureSample(paint,", "textureGather(0, paint,");
-    let (gpu, passes) = (Gpu::builtin(), frozen(&Frame { wgsl: gather, ..Frame::default() }));
+    let (gpu, passes) = (Gpu::builtin(), frozen(&Frame { wgsl: unpinnable(), ..Frame::default() }));
     let error = reissue(&passes[4], &gpu, &PINNED).unwrap_err();
     assert!(
-        error.contains("cannot pin textureGather") && error.contains("frame.wgsl:45"),
+        error.contains("cannot pin inexact maths") && error.contains("frame.wgsl:5"),
         "{error}"
     );
     assert!(reissue(&passes[3], &gpu, &PINNED).is_ok());
@@ -126,7 +129,7 @@ fn a_replay_names_the_pass_that_it_refuses() {
 #[rstest]
 #[case::syntax("fn broken(", "expected")]
 #[case::invalid("fn wrong() -> f32 { return 1u; }", "return 1u")]
-#[case::unpinnable(&WGSL.replace("textureSample(paint,", "textureGather(0, paint,"), "line 45: let colour")]
+#[case::unpinnable(&unpinnable(), "line 5: override gain")]
 fn pin_quotes_what_it_refuses(#[case] wgsl: &str, #[case] expected: &str) {
     let error = twinpass::pin(wgsl).unwrap_err().to_string();
     assert!(error.contains(expected), "{error}");
@@ -214,8 +217,7 @@ fn a_users_pinned_shader_computes_what_the_builtin_adapter_does() {
         assert_eq!(gpu.read(&target).unwrap(), expected, "{}", gpu.name());
     }
 
-    let comparing =
-        wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::Less), ..sampler };
-    let error = Pinned::sampler(gpu.device(), &comparing).unwrap_err().to_string();
-    assert!(error.contains("cannot pin a comparison sampler"), "{error}");
+    let clamping = wgpu::SamplerDescriptor { lod_min_clamp: 1.0, ..sampler };
+    let error = Pinned::sampler(gpu.device(), &clamping).unwrap_err().to_string();
+    assert!(error.contains("cannot pin a sampler that clamps"), "{error}");
 }

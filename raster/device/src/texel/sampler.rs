@@ -90,6 +90,13 @@ impl Sampler {
         }
     }
 
+    /// What a pinned shader takes in its place, for a texture of up to this many levels, or else
+    /// what about it can't be pinned.
+    pub fn pinned(&self, levels: u32) -> Result<[u32; 4], &'static str> {
+        let passes = |reference: f32, texel| self.compare.test(reference, texel);
+        Ok(twinpass_wgsl::sampler_words(self.exactly(levels)?, self.wrap[2], passes))
+    }
+
     /// The part that the reference sampler knows.
     #[inline(always)]
     pub(super) fn plain(&self) -> sampling::Sampler {

@@ -41,6 +41,7 @@ struct Shape {
     /// By group and binding number.
     entries: BTreeMap<[u32; 2], wgpu::BindGroupLayoutEntry>,
     srgb_textures: Vec<naga::ResourceBinding>,
+    depth16_textures: Vec<naga::ResourceBinding>,
 }
 
 /// What a bind group's entry borrows.
@@ -82,9 +83,13 @@ impl<'a, P: Clone> Programs<'a, P> {
             shape.entries.entry(used.at).or_insert(entry).visibility |= visibility_of(used.code);
             if let Entry::Texture { view, .. } = used.entry
                 && self.how.pinned
-                && view.descriptor.format.is_srgb()
             {
-                shape.srgb_textures.push(naga::ResourceBinding { group, binding });
+                let (format, at) =
+                    (view.descriptor.format, naga::ResourceBinding { group, binding });
+                shape.srgb_textures.extend(format.is_srgb().then_some(at));
+                shape
+                    .depth16_textures
+                    .extend((format == wgpu::TextureFormat::Depth16Unorm).then_some(at));
             }
         }
         shape
@@ -116,7 +121,7 @@ impl<'a, P: Clone> Programs<'a, P> {
     fn texture_type(&self, view: &View, class: ImageClass) -> BindingType {
         use wgpu::StorageTextureAccess::{ReadOnly, ReadWrite, WriteOnly};
         let (format, view_dimension) =
-            (self.resources.bound_format(view), view.descriptor.dimension);
+            (self.resources.bound_format(view), self.resources.bound_dimension(view));
         let multisampled = view.samples() > 1;
         let sample_type = match class {
             ImageClass::Storage { access, .. } => {
@@ -150,7 +155,8 @@ impl<'a, P: Clone> Programs<'a, P> {
         constants.retain(|(name, _)| keys.iter().any(|key| key == name));
         if self.how.pinned {
             let options = PinOptions { srgb_textures: shape.srgb_textures.clone() };
-            ir = twinpass_wgsl::pin(&ir, &options).map_err(|error| {
+            let pinned = twinpass_wgsl::pin_with_depth16(&ir, &options, &shape.depth16_textures);
+            ir = pinned.map_err(|error| {
                 match source.zip(error.span()).and_then(|(source, span)| source.line(span)) {
                     Some(line) => format!("{error}\n  {line}"),
                     None => format!("{error}\n  in the entry point `{}`", code.entry_point),
@@ -204,10 +210,10 @@ impl<'a, P: Clone> Programs<'a, P> {
                     Entry::Texture { view, .. } => Some(view.levels()),
                     _ => None,
                 });
-                let plain = sampler.exactly(levels.max().unwrap_or(1)).map_err(|what| {
+                let words = sampler.pinned(levels.max().unwrap_or(1)).map_err(|what| {
                     format!("cannot pin {what}\n  in the sampler `{}`", used.variable())
                 })?;
-                Bound::Buffer(pinned::sampler_buffer(device, plain))
+                Bound::Buffer(pinned::uniform(device, words))
             }
             Entry::Sampler(sampler) => {
                 let compares = *used.ty() == TypeInner::Sampler { comparison: true };

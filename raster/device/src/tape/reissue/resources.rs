@@ -9,6 +9,7 @@ use wgpu::{BufferUsages, Features, TextureFormat, TextureUsages};
 use super::fill;
 use crate::bindings::Entry;
 use crate::buffer::Slice;
+use crate::pinned;
 use crate::tape::{Work, label_or};
 use crate::texel::{Aspect, Texture, View, texel_format};
 
@@ -84,7 +85,7 @@ impl<'a> Resources<'a> {
         self.texture(&view.texture).create_view(&wgpu::TextureViewDescriptor {
             label: None,
             format: (!format.is_depth_stencil_format()).then_some(format),
-            dimension: Some(view.descriptor.dimension),
+            dimension: Some(self.bound_dimension(view)),
             usage: Some(usage),
             aspect: range.aspect,
             base_mip_level: range.base_mip_level,
@@ -92,6 +93,12 @@ impl<'a> Resources<'a> {
             base_array_layer: range.base_array_layer,
             array_layer_count: range.array_layer_count,
         })
+    }
+
+    /// A pinned shader takes the faces of a cube as layers.
+    pub fn bound_dimension(&self, view: &View) -> wgpu::TextureViewDimension {
+        let dimension = view.descriptor.dimension;
+        if self.pinned { pinned::view_dimension(dimension) } else { dimension }
     }
 
     /// A pinned shader decodes sRGB itself.

@@ -3,13 +3,13 @@
 //! Where both apply, this gives the reference sampler's bits, but it also lets an unfiltered texel
 //! through untouched if that is an infinity or a negative zero.
 
-use twinpass_maths::lanes::{Mask, Packed, Real, Word, each};
+use twinpass_maths::lanes::{Mask, Packed, Word, each};
 use twinpass_maths::portable::fract;
-use twinpass_maths::sampling::{Filter, Wrap};
-use twinpass_maths::vector::{Vec3, Vec4, vec4};
+use twinpass_maths::sampling::Filter;
+use twinpass_maths::vector::{Vec3, Vec4};
 use twinpass_raster::convert;
+use twinpass_wgsl::filtering::{self, Face, Taps, blend, is_beyond};
 
-use super::cube::Face;
 use super::outlined;
 use super::window::{Level, Shape, Window};
 use crate::texel::Sampler;
@@ -26,13 +26,6 @@ pub struct Lookup<'a, F: Packed> {
     pub reference: Option<F>,
 }
 
-/// The two texels either side of a coordinate, and the weight of the second.
-#[derive(Clone, Copy)]
-struct Taps<F> {
-    texels: [F; 2],
-    weight: F,
-}
-
 impl<F: Packed> Lookup<'_, F> {
     /// Filters within levels and between them.
     #[inline(always)]
@@ -42,8 +35,7 @@ impl<F: Packed> Lookup<'_, F> {
         let linear = minified & F::Mask::splat(minify == Filter::Linear)
             | !minified & F::Mask::splat(magnify == Filter::Linear);
         let last = F::splat((self.window.levels - 1) as f32);
-        let lod = lod.clamp(zero, last);
-        let lod = if mips == Filter::Linear { lod } else { (lod + 0.5).floor() };
+        let lod = filtering::among_levels(lod, last, F::Mask::splat(mips == Filter::Linear));
 
         let fine = self.within_level(at, lod.floor(), linear);
         let between = fract(lod).gt(zero);
@@ -59,11 +51,7 @@ impl<F: Packed> Lookup<'_, F> {
     pub fn gather(&self, at: Vec3<F>, channel: usize) -> Vec4<F> {
         let (level, all) = (self.window.level::<F>(F::Word::splat(0)), F::Mask::splat(true));
         let (texels, _) = self.square(at, &level, self.layer, all, true);
-        let [upper_left, upper_right, lower_left, lower_right] = each(
-            #[inline(always)]
-            |corner| texels[corner].to_array()[channel],
-        );
-        vec4(lower_left, lower_right, upper_right, upper_left)
+        filtering::gather(texels, channel)
     }
 
     #[inline(always)]
@@ -96,8 +84,8 @@ impl<F: Packed> Lookup<'_, F> {
                 let y = self.taps(at.y, 1, level, linear, false).texels[0];
                 return self.read(level.index([x.to_int(), y.to_int(), picture]));
             }
-            let ([a, b, c, d], [across, down]) = self.square(at, level, picture, linear, false);
-            blend(linear, [blend(linear, [a, b], across), blend(linear, [c, d], across)], down)
+            let (texels, weights) = self.square(at, level, picture, linear, false);
+            filtering::blend_square(linear, texels, weights)
         })
     }
 
@@ -150,14 +138,8 @@ impl<F: Packed> Lookup<'_, F> {
             texels[corner] = self.read(level.index([x, y, self.layer + layer]));
             missing[corner] = x_beyond & y_beyond;
         }
-        // Only three texels meet at a corner of the cube. Their mean stands in for the fourth.
-        for corner in 0..4 {
-            if missing[corner].any() && !self.window.format.is_integer() {
-                let first = texels[corner ^ 3];
-                let rest = (texels[corner ^ 1] - first) + (texels[corner ^ 2] - first);
-                let mean = first + rest / F::splat(3.0);
-                texels[corner] = Vec4::select(missing[corner], mean, texels[corner]);
-            }
+        if !self.window.format.is_integer() {
+            filtering::fill_corner(&mut texels, missing);
         }
         (texels, [across.weight, down.weight])
     }
@@ -172,33 +154,12 @@ impl<F: Packed> Lookup<'_, F> {
         linear: F::Mask,
         ordered: bool,
     ) -> Taps<F> {
-        /// No offset reaches back into the texture from further out, even if it is one texel wide.
-        const REACH: f32 = 16.0;
         let (wrap, offset) = (self.sampler.wrap[axis], self.offset[axis]);
-        let folded = match wrap {
-            Wrap::Repeat => fract(coordinate).saturate(),
-            Wrap::Mirror => {
-                let signed = coordinate - (coordinate * 0.5).round() * 2.0;
-                if ordered || offset != 0 {
-                    signed.clamp(F::splat(-1.0), F::splat(1.0))
-                } else {
-                    signed.abs().saturate()
-                }
-            }
-            Wrap::Clamp => coordinate.clamp(F::splat(-REACH), F::splat(REACH)),
-        };
+        let folded = filtering::fold(wrap, coordinate, F::Mask::splat(ordered || offset != 0));
         let size = F::from_int(level.size[axis]);
         let mut taps = Taps::new(folded, size, linear);
         for texel in &mut taps.texels {
-            let moved = *texel + offset as f32;
-            *texel = match wrap {
-                Wrap::Repeat => modulo(moved, size),
-                Wrap::Mirror => {
-                    let forwards = modulo(moved, size * 2.0);
-                    forwards.min(size * 2.0 - 1.0 - forwards)
-                }
-                Wrap::Clamp => moved.clamp(F::splat(0.0), size - 1.0),
-            };
+            *texel = filtering::wrap_texel(wrap, *texel + offset as f32, size);
         }
         taps
     }
@@ -213,33 +174,4 @@ impl<F: Packed> Lookup<'_, F> {
             Vec4::all(F::select(holds, F::splat(1.0), F::splat(0.0)))
         })
     }
-}
-
-impl<F: Real> Taps<F> {
-    /// Before any wrapping. The far edge itself belongs to the last texel.
-    #[inline(always)]
-    fn new(coordinate: F, size: F, linear: F::Mask) -> Self {
-        let position = coordinate * size;
-        let nearest = F::select(position.eq(size), size - 1.0, position.floor());
-        let position = F::select(linear, position - 0.5, nearest);
-        let before = position.floor();
-        Self { texels: [before, F::select(linear, before + 1.0, before)], weight: fract(position) }
-    }
-}
-
-/// The blend of the reference sampler in the lanes of `mask`, and `from` in the others.
-#[inline(always)]
-fn blend<F: Real>(mask: F::Mask, [from, to]: [Vec4<F>; 2], weight: F) -> Vec4<F> {
-    Vec4::select(mask, from + (to - from) * weight, from)
-}
-
-/// Exact for integers as small as a texture's size.
-#[inline(always)]
-fn modulo<F: Real>(value: F, period: F) -> F {
-    value - (value / period).floor() * period
-}
-
-#[inline(always)]
-fn is_beyond<F: Real>(texel: F, size: F) -> F::Mask {
-    texel.lt(F::splat(0.0)) | texel.ge(size)
 }

@@ -4,7 +4,6 @@
 //! vectors that a batch is cut into changes nothing.
 
 mod access;
-mod cube;
 mod filter;
 mod sample;
 mod window;

@@ -1,21 +1,18 @@
 //! `textureSample` and its kin: the level of detail, anisotropy, and which filter does the rest.
 
 use twinpass_maths::format::Format;
-use twinpass_maths::lanes::{Mask, Packed, Real, Word};
+use twinpass_maths::lanes::{Mask, Packed, Word};
 use twinpass_maths::portable::ceil;
 use twinpass_maths::sampling::{self, Filter};
 use twinpass_maths::vector::{Vec3, Vec4, vec2, vec3};
 use twinpass_raster::Texture;
 use twinpass_wgsl::exec::{Lanes, Lod, Sample};
+use twinpass_wgsl::filtering::{BIAS_RANGE, Face, off_the_edges};
 
-use super::cube::Face;
 use super::filter::Lookup;
 use super::window::{Shape, Window};
 use super::{Batch, Part, outlined};
 use crate::texel::Sampler;
-
-/// The range to which WGSL clamps the bias of `textureSampleBias`.
-const BIAS_RANGE: [f32; 2] = [-16.0, 15.99];
 
 /// How far a footprint's aspect ratio may pass an integer without earning another sample. Rounding
 /// alone would otherwise double the work on a surface that faces the camera.
@@ -154,7 +151,8 @@ impl Batch for Sampling<'_> {
         let (lookup, mut at) = (self.lookup::<F>(part), vector::<F>(part, self.sample.coordinates));
         if self.sample.clamp_to_edge {
             let [width, height, _] = self.window.size;
-            (at.x, at.y) = (off_the_edges(at.x, width), off_the_edges(at.y, height));
+            at.x = off_the_edges(at.x, F::splat(width as f32));
+            at.y = off_the_edges(at.y, F::splat(height as f32));
         }
         let colour = if let Some(channel) = self.sample.gather {
             lookup.gather(at, channel)
@@ -169,13 +167,6 @@ impl Batch for Sampling<'_> {
         };
         part.put(colour, self.result);
     }
-}
-
-/// Keeps a coordinate between the centres of the first texel and the last.
-#[inline(always)]
-fn off_the_edges<F: Real>(coordinate: F, size: u32) -> F {
-    let half = 0.5 / size as f32;
-    coordinate.clamp(F::splat(half), F::splat(1.0 - half))
 }
 
 #[inline(always)]
