@@ -11,6 +11,7 @@ import { byId, element, fill, messageOf } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const KEY_CAPS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+const DECISION_KEYS = ["a", "r"];
 
 try {
   start(new App());
@@ -23,8 +24,11 @@ function start(app) {
   const commands = commandsOf(app);
   const actions = new Map(commands.flatMap((it) => Object.entries(it.keys)));
   for (const button of document.querySelectorAll("button")) {
-    const action = actions.get(button.dataset.key ?? "");
-    if (action) button.onclick = action;
+    const key = button.dataset.key ?? "";
+    // The second click of two would fall on the next change, unseen.
+    const isTooSoon = (/** @type {MouseEvent} */ click) =>
+      DECISION_KEYS.includes(key) && click.detail > 1;
+    button.addEventListener("click", (click) => isTooSoon(click) || actions.get(key)?.());
   }
   byId("finish", HTMLElement).onclick = () => app.finish();
 
@@ -42,8 +46,9 @@ function start(app) {
     if (isText || (isControl && key in KEY_CAPS) || byId("help", HTMLDialogElement).open) return;
     // Some keyboards need AltGr, which is Ctrl with Alt, for a bracket.
     if (event.metaKey || event.ctrlKey !== event.altKey) return;
-    // A key that is held down must not decide on changes that were never seen.
-    if (event.repeat && ["a", "r"].includes(key)) return;
+    // Nothing is decided by a key that is held down, or one that may mean a channel in a menu.
+    if (DECISION_KEYS.includes(key) && (event.repeat || target instanceof HTMLSelectElement))
+      return;
     const action = actions.get(key === "=" ? "+" : key);
     if (!action) return;
     event.preventDefault();
