@@ -32,7 +32,7 @@ mod textures;
 
 pub use error::Error;
 pub use hook::{Hook, SamplerBinding, Shipped};
-pub use renderer::{Options, Renderer};
+pub use renderer::{Compiled, Options, Renderer};
 pub use shaders::Shaders;
 use twinpass_frame::Format;
 

@@ -41,6 +41,9 @@ pub struct Renderer {
     prepared: Vec<(&'static Pass, Work)>,
 }
 
+/// One pass's shaders, with the pipelines that have been made of them. See [`Renderer::exchange`].
+pub struct Compiled(Pipelines);
+
 enum Work {
     Dispatches(Dispatches),
     Draws(Draws),
@@ -136,6 +139,22 @@ impl Renderer {
             Some(Work::Dispatches(dispatches)) => dispatches.encode(encoder),
             Some(Work::Draws(draws)) => draws.encode(encoder, &self.attachments, target),
             None => {}
+        }
+    }
+
+    /// Checks other shaders for one pass, to [`exchange`](Self::exchange) with its own.
+    ///
+    /// # Errors
+    /// If they don't compile.
+    pub fn compile(&self, pass: &'static Pass, shaders: &Shaders) -> Result<Compiled, Error> {
+        Pipelines::new(&self.context, shaders, pass).map(Compiled)
+    }
+
+    /// Draws a pass with shaders that it has [`compile`](Self::compile)d, from the next frame that
+    /// is prepared, and leaves the old ones in their place. Assets and attachments are kept.
+    pub fn exchange(&mut self, Compiled(other): &mut Compiled) {
+        if let Some(own) = self.pipelines.iter_mut().find(|it| it.pass == other.pass) {
+            std::mem::swap(own, other);
         }
     }
 

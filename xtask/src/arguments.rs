@@ -46,6 +46,8 @@ pub enum Command {
         #[arg(long, hide = true, requires = "child")]
         only: Option<OsString>,
     },
+    /// Alter the shaders in one place at a time, and list the changes that verify lets through
+    Mutants(crate::mutants::Mutants),
     /// Make a ship that comes apart from a painted model and a copy that is split into parts
     Ship(crate::ship::Ship),
     /// Bake a model's clips for crowds, and print the size by bone and by vertex

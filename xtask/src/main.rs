@@ -23,6 +23,7 @@ macro_rules! say {
 mod arguments;
 mod bake;
 mod bench;
+mod mutants;
 mod render;
 mod ship;
 mod simulate;
@@ -59,6 +60,7 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
             return Ok(Value::Null);
         }
         Command::Bench { cases, .. } => bench::run(settings, &cases)?,
+        Command::Mutants(arguments) => mutants::run(arguments, settings)?,
         Command::Bake(arguments) => bake::run(arguments)?,
         Command::Ship(arguments) => ship::run(arguments, settings.size)?,
         Command::Sim(arguments) => simulate::sim(arguments, &settings)?,

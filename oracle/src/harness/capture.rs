@@ -6,7 +6,7 @@ use twinpass_frame::passes::Attachment;
 use twinpass_picture::Picture;
 
 /// Pictures, in the order of the pass list. Indexing by one that isn't there panics.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Capture(Vec<(Attachment, Picture)>);
 
 impl Capture {

@@ -1,5 +1,7 @@
 //! Compares a leg with the reference: exactly over the whole chain, or bounded one pass at a time.
 
+mod spot;
+
 use std::borrow::Cow;
 
 use twinpass_frame::Frame;
@@ -106,7 +108,7 @@ impl Judge {
 }
 
 /// The passes that run, with each that tests depth Equal joined to the one that wrote that depth.
-fn groups(frame: &Frame) -> impl Iterator<Item = &'static [Pass]> {
+pub(super) fn groups(frame: &Frame) -> impl Iterator<Item = &'static [Pass]> {
     let groups = PASSES.chunk_by(|_, next| matches!(next.depth, Depth::Equal(_)));
     groups.filter(|group| frame.runs(&group[0]))
 }

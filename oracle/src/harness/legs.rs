@@ -113,7 +113,17 @@ impl Legs {
         frame: &Frame,
         wanted: &[Attachment],
     ) -> Result<Capture, Error> {
-        let passes = passes_for(frame, wanted);
+        self.run(leg, frame, &passes_for(frame, wanted), wanted)
+    }
+
+    /// The same from these `passes` alone, which read what the leg last drew.
+    pub fn run(
+        &mut self,
+        leg: Leg,
+        frame: &Frame,
+        passes: &[&Pass],
+        wanted: &[Attachment],
+    ) -> Result<Capture, Error> {
         let wanted = frame.attachments().filter(|it| wanted.contains(it));
         if leg == Leg::Reference {
             passes.iter().for_each(|pass| self.reference.run(pass, frame));

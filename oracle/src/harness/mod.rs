@@ -22,6 +22,7 @@ mod findings;
 mod goldens;
 mod laws;
 mod legs;
+pub mod mutants;
 mod pinning;
 mod render;
 mod report;

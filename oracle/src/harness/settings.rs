@@ -106,7 +106,11 @@ impl Settings {
 
     /// The command that repeats a target or one view of it, ready to paste into a shell.
     pub(super) fn rerun(&self, target: &str, view: Option<usize>) -> String {
-        let mut command = format!("{} verify {}", program(), target_word(target));
+        self.repeat(format!("{} verify {}", program(), target_word(target)), view)
+    }
+
+    /// `command`, with each option that these settings need.
+    pub(super) fn repeat(&self, mut command: String, view: Option<usize>) -> String {
         let (usual, text) = (Self::default(), |path: &Path| path.to_string_lossy().into_owned());
         let options = [
             (" --view", view.map(|view| view.to_string())),

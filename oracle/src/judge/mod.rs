@@ -84,11 +84,16 @@ pub(crate) enum Verdict {
 impl Case<'_> {
     /// In reading order, the verdict on each texel at which any attachment differs.
     pub fn judge(&self) -> Vec<Option<Verdict>> {
+        self.judge_texels(&self.disputed())
+    }
+
+    /// For each texel in reading order, one bit for each attachment that differs there.
+    pub fn disputed(&self) -> Vec<u8> {
         let mut disputed = vec![0; self.pairs[0].expected.len()];
         for (bit, Pair { expected, actual }) in self.pairs.iter().enumerate() {
             expected.differences(actual).into_iter().for_each(|index| disputed[index] |= 1 << bit);
         }
-        self.judge_texels(&disputed)
+        disputed
     }
 
     /// The verdict on each texel that has a bit set, for an attachment that must be accounted for.

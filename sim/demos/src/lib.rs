@@ -9,6 +9,7 @@ mod closed_shapes;
 mod crowd;
 mod dogfight;
 mod faults;
+mod glassworks;
 mod kit;
 mod light_faults;
 mod lights;
@@ -65,6 +66,7 @@ pub const DEMOS: &[Demo] = &[
     demo("closed-shapes", "Watertight solids and a torus, from four angles", closed_shapes::scene),
     demo("materials", "Every material feature and sampler mode", materials::scene),
     demo("patterns", "Convex shapes with patterns and burns, and no textures", patterns::scene),
+    demo("glassworks", "Glass, glare and bakes at the limits of the shaders", glassworks::scene),
     demo("ships", "Six fighters of 300,000 triangles over a desert base", ships::scene),
     demo("sortie", "The fighters with levels of detail and cascaded shadows", ships::sortie),
     played("dogfight", "Snipers and gunships that shoot each other apart", dogfight::scenario),

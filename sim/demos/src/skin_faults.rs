@@ -86,7 +86,7 @@ fn triangle() -> Mesh {
 }
 
 /// A tube that stands on the origin and closes at both ends. `radius_m` is given the height.
-fn spindle(quads: [usize; 2], height_m: f32, radius_m: impl Fn(f32) -> f32) -> Mesh {
+pub fn spindle(quads: [usize; 2], height_m: f32, radius_m: impl Fn(f32) -> f32) -> Mesh {
     let point = |u: f32, v: f32| {
         let (round, y) = (circle(u), (1.0 - v) * height_m);
         let radius_m = if v == 0.0 || v == 1.0 { 0.0 } else { radius_m(y) };
@@ -96,7 +96,7 @@ fn spindle(quads: [usize; 2], height_m: f32, radius_m: impl Fn(f32) -> f32) -> M
 }
 
 /// `mesh`, with the joints and weights that `shares` gives for each position.
-fn rigged<I: IntoIterator<Item = (u32, f64)>>(
+pub fn rigged<I: IntoIterator<Item = (u32, f64)>>(
     mesh: Mesh,
     shares: impl Fn(Vec3) -> I,
 ) -> (Mesh, Rigging) {
@@ -105,7 +105,7 @@ fn rigged<I: IntoIterator<Item = (u32, f64)>>(
 }
 
 /// A rig of one part, bound to all of `nodes` where they stand.
-fn skinned(nodes: Vec<Node>, (mesh, rigging): (Mesh, Rigging), material: Material) -> Rig {
+pub fn skinned(nodes: Vec<Node>, (mesh, rigging): (Mesh, Rigging), material: Material) -> Rig {
     let shape = Arc::new(Shape::new(Arc::new(mesh), Some(rigging)));
     let part = Part { node: 0, skeleton: Some(0), shape, material: Arc::new(material) };
     let rig = Rig { nodes, parts: vec![part], ..Rig::default() };
@@ -113,7 +113,7 @@ fn skinned(nodes: Vec<Node>, (mesh, rigging): (Mesh, Rigging), material: Materia
 }
 
 /// A clip in which `node` turns from one angle to the other in a second, and back.
-fn swing(node: usize, axis: DVec3, [from_deg, to_deg]: [f64; 2]) -> Clip {
+pub fn swing(node: usize, axis: DVec3, [from_deg, to_deg]: [f64; 2]) -> Clip {
     let keys = [from_deg, to_deg, from_deg].map(|angle_deg| turn(axis, angle_deg));
     let channels = vec![Channel::rotation(node, Linear, &[0.0, 1.0, 2.0], &keys)];
     Clip { name: "swing".into(), channels }

@@ -118,6 +118,20 @@ pub(super) fn names() -> Vec<&'static str> {
     LAWS.iter().map(|&(name, ..)| name).collect()
 }
 
+/// The first of the `chosen` laws that is broken, of those that don't test the planner.
+pub(super) fn first_broken(
+    mut trial: Trial,
+    chosen: impl Fn(&str) -> bool,
+) -> Result<Option<&'static str>, Error> {
+    for &(name, law, needs) in LAWS {
+        let applies = !matches!(needs, Needs::Frames) && chosen(name);
+        if applies && law(&mut trial)?.is_some_and(|it| !it.check(name, 0, trial.leg).ok) {
+            return Ok(Some(name));
+        }
+    }
+    Ok(None)
+}
+
 /// What each law found on one leg.
 pub(super) struct Verdicts(Vec<Option<Finding>>);
 
