@@ -39,8 +39,9 @@ impl Dispatches {
                 workgroups.into(),
                 u64::from(limit).pow(2),
             )?;
-            let across = workgroups.min(limit);
-            if across > 0 {
+            if workgroups > 0 {
+                // Always a square, so that a skin too long for one row takes no path of its own.
+                let across = (workgroups - 1).isqrt() + 1;
                 calls.push(Call {
                     skin: from.assets.skin(context, skin)?,
                     pipeline: pipelines.compute(context, &skin.deform),
