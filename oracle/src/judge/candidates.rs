@@ -25,6 +25,8 @@ pub(super) struct Candidate {
     pub triangle: u32,
     pub front_facing: bool,
     pub coverage: Coverage,
+    /// See [`Triangle::doubtful_side`].
+    pub doubtful_side: Option<u8>,
     pub depth: Span,
 }
 
@@ -126,6 +128,9 @@ impl Search<'_> {
                             triangle: number,
                             front_facing,
                             coverage,
+                            doubtful_side: (coverage == Coverage::Maybe)
+                                .then(|| triangle.doubtful_side(pixel, winding))
+                                .flatten(),
                             depth,
                         });
                     }

@@ -7,7 +7,7 @@ use super::Rule;
 use super::candidates::Candidate;
 use super::hearing::{Hearing, Misses};
 use super::span::{Colour, Span, hull};
-use super::stage::Outcome;
+use super::stage::{Outcome, Stage};
 use super::triangle::Coverage;
 
 /// Past this many histories, neighbours are merged, which is looser but as sound.
@@ -31,14 +31,32 @@ pub(super) fn hear_screen(hearing: &mut Hearing) {
 /// Hears the triangles that may cover a texel and be no farther than its `depth`, in draw order.
 pub(super) fn hear(hearing: &mut Hearing, candidates: &[Candidate], depth: f64) {
     let (case, pixel) = (hearing.case, hearing.pixel());
-    let mut fold = Fold::new(hearing);
-    for candidate in candidates {
-        let edge = (candidate.coverage == Coverage::Maybe).then_some(Rule::Edge);
-        let tie = (candidate.depth.rounded(1.0).low < depth).then_some(Rule::Tie);
-        let outcomes = case.stages[0].shade(candidate, pixel, case.profile.rules);
-        fold.add(candidate.draw as usize, &outcomes, edge.or(tie));
+    let (stage, mut fold, mut rest) = (&case.stages[0], Fold::new(hearing), candidates);
+    while let [first, others @ ..] = rest {
+        let is_shared = others.first().is_some_and(|next| share_a_side(stage, first, next));
+        let rivals;
+        (rivals, rest) = rest.split_at(1 + usize::from(is_shared));
+        if is_shared {
+            fold.hearing.doubt(Rule::Edge);
+        }
+        let edge = (first.coverage == Coverage::Maybe && !is_shared).then_some(Rule::Edge);
+        let tie = rivals.iter().any(|it| it.depth.rounded(1.0).low < depth).then_some(Rule::Tie);
+        let outcomes = rivals.iter().flat_map(|it| stage.shade(it, pixel, case.profile.rules));
+        fold.add(first.draw as usize, &Vec::from_iter(outcomes), edge.or(tie));
     }
     fold.finish();
+}
+
+/// Whether two triangles lie on either side of an edge between the same two vertices, and nothing
+/// else is in doubt. Vulkan, Direct3D and Metal then give the pixel to exactly one of them.
+fn share_a_side(stage: &Stage, a: &Candidate, b: &Candidate) -> bool {
+    let ends = |it: &Candidate| {
+        let corners: [u32; 3] =
+            stage.draws[it.draw as usize].indices.as_chunks().0[it.triangle as usize];
+        it.doubtful_side.map(|first| [first, (first + 1) % 3].map(|end| corners[usize::from(end)]))
+    };
+    (a.draw, a.instance, a.front_facing) == (b.draw, b.instance, b.front_facing)
+        && ends(a).is_some_and(|[from, to]| ends(b) == Some([to, from]))
 }
 
 struct Fold<'h, 'a> {

@@ -155,6 +155,16 @@ impl Triangle {
         }
     }
 
+    /// The corner at which a side begins, if whether it covers this pixel turns on that side alone.
+    pub fn doubtful_side(&self, pixel: [u32; 2], winding: Winding) -> Option<u8> {
+        let Shape::Whole { unsnapped, snapped } = &self.shape else { return None };
+        let is_sure = |area: Span| facing(area, winding).low > 0.0;
+        let edges = edge_functions(offsets(snapped, pixel));
+        let mut doubtful = (0..3).filter(|&edge| !is_sure(edges[edge]));
+        let only = doubtful.next().filter(|_| doubtful.next().is_none())?;
+        (is_sure(area(*unsnapped)) && is_sure(area(*snapped))).then_some(OPPOSITE[only].0 as u8)
+    }
+
     /// The weights at `pixel`, as the piece of the triangle that covers `covered` gives them.
     pub fn weights(&self, pixel: [u32; 2], covered: [u32; 2]) -> Weights {
         let Window { planes, step, rounding, .. } = self.window;

@@ -123,6 +123,25 @@ fn a_doubtful_layer_is_drawn_wholly_or_not_at_all(#[case] doubtful: [Draw; 2], #
     assert_eq!(blame(&frame, &actual), Some((BLENDED, texels)));
 }
 
+#[rstest]
+#[case::both(TIPPED, TIE)]
+#[case::neither(TIE, TIPPED)]
+fn a_shared_edge_is_drawn_exactly_once(#[case] left_ends: f32, #[case] right_begins: f32) {
+    let kite = |left_ends: f32, right_begins: f32, left_corners: [u32; 3]| {
+        let mut draw = pennant(right_begins, 0.5, TEAL);
+        let mesh = Arc::make_mut(&mut draw.mesh);
+        mesh.positions.extend([[left_ends, 0.75, 0.5], [-0.9, 0.0, 0.5], [left_ends, -0.75, 0.5]]);
+        mesh.attributes.resize(6, Attributes::default());
+        mesh.indices.extend(left_corners);
+        painted([draw])
+    };
+    let [shared, apart] = [[2, 4, 0], [3, 4, 5]];
+    let torn = capture(&kite(left_ends, right_begins, apart));
+    assert_eq!(blame(&kite(TIE, TIE, shared), &torn), Some((BLENDED, tied_edge())));
+    assert_eq!(blame(&kite(TIE, TIE, apart), &torn), None);
+    assert_eq!(blame(&kite(TIE, TIE, shared), &capture(&kite(TIPPED, TIPPED, shared))), None);
+}
+
 #[test]
 fn a_layer_behind_a_wall_is_unexplained() {
     let at = |depth: f32| painted([pennant(-0.9, 0.5, [1.0; 4]), pennant(-0.5, depth, TEAL)]);
