@@ -1,7 +1,7 @@
 //! What stands on the bench and the shelf. Blended surfaces are stored as half floats, so they show
 //! a slip that the G-buffer's bytes would round away.
 
-use glam::{Vec2, Vec3, Vec4, vec3};
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4, vec3};
 use twinpass_frame::{Burns, Material, Mesh, Motif};
 use twinpass_scene::Object;
 
@@ -14,7 +14,25 @@ use crate::patterns::two_tone;
 pub const SHELF_M: f64 = 0.52;
 
 pub fn all() -> Vec<Object> {
-    [jars(), vases(), gobs()].concat()
+    [window(), jars(), vases(), gobs()].concat()
+}
+
+/// Flat panes, on which the judge's bounds are at their narrowest. One shows a scorch from close by,
+/// and the rest have motifs so fine that they have begun to blur.
+fn window() -> Vec<Object> {
+    let scorches = [[-0.05, 0.0, 0.0, 0.34], [0.0; 4], [0.0; 4], [0.0; 4]];
+    let burns = Burns { scorches, embers: 0.6, soot: 0.1 };
+    let materials = [
+        two_tone([0xb84030, 0xf0e0c0], 0.7, Motif::Bricks, 0.045),
+        two_tone([0x2868c0, 0xd0f0f8], 0.7, Motif::Strata, 0.035),
+        Material { burns, ..plain(0xf0e0b0, 0.2, 0.7) },
+        two_tone([0x208858, 0xe8f0b0], 0.7, Motif::Noise, 0.03),
+    ];
+    let pane = |(material, place): (Material, i32)| {
+        let place = pose([-0.92 + 0.72 * f64::from(place), 1.08, -0.55], [0.0; 3]);
+        object(solids::panel([0.69, 0.25], [1, 1]), glassy(material, 0.92), place)
+    };
+    materials.into_iter().zip(0..).map(pane).collect()
 }
 
 /// A jar in each motif.
@@ -24,7 +42,8 @@ fn jars() -> Vec<Object> {
         two_tone([hex, 0xf0ece0], 0.45, motif, if motif == Motif::Strata { 0.025 } else { 0.05 })
     });
     let jar = |(material, place): (Material, i32)| {
-        let mesh = vessel(0.3, |y| 0.105 + 0.02 * circle(y * 0.8 - 0.25).x);
+        // Its shoulder turns through the slope at which a flat motif changes its axis.
+        let mesh = vessel(0.26, |y| 0.13 * (1.0 - 0.85 * y * y * y * y).sqrt());
         let position = [-0.95 + 0.38 * f64::from(place), SHELF_M + 0.002, -0.36];
         object(mesh, glassy(material, 0.85), pose(position, [20.0, 0.0, 0.0]))
     };
@@ -52,7 +71,8 @@ fn vases() -> Vec<Object> {
         emission: [0.02, 0.04, 0.1],
         ..plain(0xe8e8f0, 0.4, 0.45)
     };
-    let mut large = vase();
+    // Burns are sized for a ship, so this one is modelled large and then shrunk.
+    let (mut large, shrunk) = (vase(), DAffine3::from_scale(DVec3::splat(0.1)));
     large.positions.iter_mut().flatten().for_each(|part| *part *= 10.0);
 
     let place = |x, z| pose([x, 0.002, z], [0.0; 3]);
@@ -60,25 +80,25 @@ fn vases() -> Vec<Object> {
         object(rainbow, glassy(overdone, 1.0), place(-1.0, -0.05)),
         object(vase(), glassy(frosted, 0.8), place(-0.66, 0.0)),
         object(vase(), glassy(lace, 1.0), place(-0.32, 0.05)),
-        // Burns are sized for a ship, so this one is modelled large.
-        object(
-            large,
-            glassy(fired, 0.95),
-            place(0.02, 0.05) * glam::DAffine3::from_scale([0.1; 3].into()),
-        ),
+        object(large, glassy(fired, 0.95), place(0.02, 0.05) * shrunk),
         object(vase(), clay, place(0.36, 0.0)),
     ]
 }
 
-/// Molten glass, brighter than a pixel can hold; and a bead that takes no light.
+/// Molten glass, brighter than a pixel can hold; a bead with one scorch and no soot; and
+/// one that takes no light.
 fn gobs() -> Vec<Object> {
     let molten = Material { emission: [9e4, 0.7, -0.2], ..plain(0x804020, 0.0, 0.4) };
+    let scorches = [[0.0, 0.0, 0.04, 0.05], [0.0; 4], [0.0; 4], [0.0; 4]];
+    let scorched =
+        Material { burns: Burns { scorches, ..Burns::default() }, ..plain(0xe0d8c0, 0.0, 0.5) };
     let bead = Material { unlit: true, ..plain(0x40e0a0, 0.0, 1.0) };
     let gob =
         |material, position| object(solids::sphere(0.04, 6), material, pose(position, [0.0; 3]));
     vec![
         gob(molten.clone(), [0.72, 0.1, 0.38]),
         gob(glassy(molten, 0.9), [0.54, 0.042, 0.46]),
+        gob(scorched, [-0.72, 0.042, 0.4]),
         gob(glassy(bead, 0.7), [-0.55, 0.042, 0.42]),
     ]
 }
