@@ -3,6 +3,7 @@
 mod animation;
 mod bake;
 mod goldens;
+mod mutants;
 mod played;
 mod replay;
 mod scenes;
