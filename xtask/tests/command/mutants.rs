@@ -92,6 +92,14 @@ fn an_endless_loop_is_stopped_and_the_hunt_goes_on() {
 }
 
 #[test]
+fn what_a_mutant_fails_to_write_is_not_left_right() {
+    let sandbox = with_shaders();
+    let idle = id(&sandbox, "skinning", "vertex >= job.vertices", ">", 2);
+    let outcome = sandbox.run(&format!("mutants bent-quad --size 16x9 --only {idle}"));
+    outcome.expect(0, &["`>=` to `<=`", "skinning.position is wrong at (0, 0)"]);
+}
+
+#[test]
 fn shaders_that_are_wrong_already_are_refused() {
     let sandbox = with_shaders();
     sandbox.edit("shaders/tonemap.wgsl", |text| text.replace("2.51", "2.6"));

@@ -99,7 +99,7 @@ impl<'a> Hunt<'a> {
             Ok(Some(cause)) => quarry.record(kill(leg, cause)),
             Err(Error::Driver { adapter, message }) => {
                 // What never ends on the built-in adapter would hang a driver, so it gets no further.
-                for &leg in self.legs.iter().skip_while(|&&it| it != leg && leg == Leg::Shipped) {
+                for leg in [leg, Leg::Shipped] {
                     quarry.record(kill(leg, Cause::Stopped(format!("{adapter}: {message}"))));
                 }
                 self.quarries.iter_mut().for_each(Quarry::forget_pipelines);

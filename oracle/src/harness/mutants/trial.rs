@@ -224,6 +224,9 @@ impl<'a> Sitting<'a> {
         if !may_change && unaltered.spoilt & pass.bit() == 0 {
             return Ok(());
         }
+        if is_altered {
+            clear_buffers(legs, leg, frame, pass)?;
+        }
         let wanted = Vec::from_iter(pass.outputs().filter(|_| may_change));
         let planted = if is_altered { &[pass][..] } else { &[] };
         let drawn =
@@ -304,11 +307,14 @@ impl<'a> Sitting<'a> {
             )
         };
         let capture = changes.capture.as_ref().unwrap_or(&unaltered.capture);
-        let passes = self.checks.redrawn(mutant);
+        let (passes, spoilt) = (self.checks.redrawn(mutant), self.checks.spoil(is_due));
+        unaltered.spoilt |= spoilt;
+        for pass in passes.iter().filter(|it| spoilt & it.bit() != 0) {
+            clear_buffers(&mut harness.legs, leg, &self.frame, pass)?;
+        }
         let broken = quarry.planted(&mut harness.legs, leg, &passes, |legs| {
             first_broken(legs, capture, &is_due)
         })?;
-        unaltered.spoilt |= self.checks.spoil(is_due);
         let Some(name) = broken else { return Ok(None) };
         match first_broken(&mut harness.legs, &unaltered.capture, &|it| it == name)? {
             Some(_) => Err(self.fails_unaltered(harness, leg, &Cause::Check(name))),
@@ -322,6 +328,21 @@ impl<'a> Sitting<'a> {
             "the {leg} leg fails with no mutant, so it would kill them all: {cause}. See `{rerun}`"
         ))
     }
+}
+
+/// Nothing clears a compute pass's buffers. An element that a mutant fails to write must be zero,
+/// as in a new renderer, and not the right answer of an earlier run.
+fn clear_buffers(legs: &mut Legs, leg: Leg, frame: &Frame, pass: &Pass) -> Result<(), Error> {
+    if pass.outputs().any(Attachment::is_buffer) {
+        let (driver, renderer) = legs.renderer(leg)?;
+        renderer.prepare(frame).map_err(Error::input)?;
+        let mut encoder = driver.device.create_command_encoder(&Default::default());
+        for buffer in pass.outputs().filter_map(|it| renderer.buffer(it)) {
+            encoder.clear_buffer(buffer, 0, None);
+        }
+        driver.queue.submit([encoder.finish()]);
+    }
+    Ok(())
 }
 
 fn reads_any(pass: &Pass, attachments: &[Attachment]) -> bool {
