@@ -28,6 +28,7 @@ mod diff;
 mod doctor;
 mod explain;
 mod merge;
+mod mutants;
 mod outputs;
 mod render;
 mod review;
@@ -67,6 +68,7 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
             return Ok(Value::Null);
         }
         Command::Bench { cases, .. } => bench::run(settings, &cases)?,
+        Command::Mutants(arguments) => mutants::run(arguments, settings)?,
         Command::Bake(arguments) => bake::run(arguments)?,
         Command::Ship(arguments) => ship::run(arguments, settings.size)?,
         Command::Sim(arguments) => simulate::sim(arguments, &settings)?,

@@ -124,7 +124,11 @@ impl Settings {
 
     /// The same for any command that takes a target.
     pub(super) fn command(&self, verb: &str, target: &str, view: Option<usize>) -> String {
-        let mut command = format!("{} {verb} {}", program(), target_word(target));
+        self.repeat(format!("{} {verb} {}", program(), target_word(target)), view)
+    }
+
+    /// `command`, with each option that these settings need.
+    pub(super) fn repeat(&self, mut command: String, view: Option<usize>) -> String {
         let (usual, text) = (Self::default(), |path: &Path| path.to_string_lossy().into_owned());
         let options = [
             (" --view", view.map(|view| view.to_string())),

@@ -7,6 +7,7 @@ mod ci;
 mod dumps;
 mod explain;
 mod goldens;
+mod mutants;
 mod played;
 mod replay;
 mod scenes;
