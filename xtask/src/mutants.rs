@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 use twinpass::Error;
 use twinpass::harness::mutants::{self, Options, Progress};
 use twinpass::harness::{self, Adapter, Leg, Settings, Target};
+use twinpass_store::Shard;
+
+use crate::terminal::{self, bad, harmless};
 
 #[derive(Args)]
 pub struct Mutants {
@@ -28,8 +31,8 @@ pub struct Mutants {
     #[arg(long, value_name = "ID|FILE", value_delimiter = ',')]
     only: Vec<String>,
     /// Try only this share of the mutants, such as 2/4
-    #[arg(long, value_name = "I/N", value_parser = shard)]
-    shard: Option<[usize; 2]>,
+    #[arg(long, value_name = "I/N", value_parser = twinpass_report::parse_shard)]
+    shard: Option<Shard>,
     /// Fail if a leg kills a smaller share than this
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     min: Option<f64>,
@@ -46,7 +49,7 @@ pub fn run(arguments: Mutants, settings: Settings) -> Result<Value, Error> {
     let targets = targets.iter().map(Target::open).collect::<Result<Vec<_>, _>>()?;
     let mut options = Options::default();
     (options.count, options.seed, options.only) = (count as usize, seed, only);
-    options.shard = shard.unwrap_or(options.shard);
+    options.shard = shard.map_or(options.shard, |it| [it.index, it.count].map(|it| it as usize));
     let adapter = settings.adapter.clone();
     let sample = mutants::Mutants::draw(settings, &options)?;
     let mut result = json!(sample);
@@ -66,17 +69,20 @@ pub fn run(arguments: Mutants, settings: Settings) -> Result<Value, Error> {
     }
 
     let legs = on.map_or_else(|| legs(&adapter), |leg| vec![leg]);
+    let bar = terminal::Progress::new(sample.mutants.len());
+    let show = |progress: &Progress| show(&bar, progress);
     let score = if targets.is_empty() {
         sample.hunt(mutants::Mutants::scenes().into_iter().map(Target::open), &legs, show)?
     } else {
         sample.hunt(targets.into_iter().map(Ok), &legs, show)?
     };
+    drop(bar);
     score.adapter.iter().for_each(|name| say!("adapter: {name}"));
     say!("{}", score.to_string().trim_end());
     let short =
         Vec::from_iter(score.legs.iter().filter(|it| min.is_some_and(|min| it.percent() < min)));
     for tally in &short {
-        say!("FAILED: {} killed less than {}%", tally.leg, min.unwrap_or_default());
+        say!("{}: {} killed less than {}%", bad("FAILED"), tally.leg, min.unwrap_or_default());
     }
     result["ok"] = short.is_empty().into();
     result["adapter"] = json!(score.adapter);
@@ -96,21 +102,17 @@ fn legs(adapter: &Adapter) -> Vec<Leg> {
     vec![Leg::Builtin]
 }
 
-/// Prints a line as each view ends.
-fn show(&Progress { target, view, tried, to_try, legs, .. }: &Progress) {
+/// The bar follows one view, and a line is printed as each ends.
+fn show(bar: &terminal::Progress, &Progress { target, view, tried, to_try, legs, .. }: &Progress) {
+    bar.set(tried, to_try, &format!("{target}, view {view}"));
     if tried == to_try {
         let alive = Vec::from_iter(
             legs.iter().map(|it| format!("{} on {}", it.mutants - it.killed, it.leg)),
         );
-        say!("{target}, view {view}: tried {tried}; alive: {}", alive.join(", "));
-    }
-}
-
-fn shard(text: &str) -> Result<[usize; 2], &'static str> {
-    match text.split_once('/').map(|(shard, shards)| (shard.trim().parse(), shards.trim().parse()))
-    {
-        Some((Ok(shard), Ok(shards))) => Ok([shard, shards]),
-        _ => Err("give a shard and how many there are, such as 2/4"),
+        bar.say(harmless(&format!(
+            "{target}, view {view}: tried {tried}; alive: {}",
+            alive.join(", ")
+        )));
     }
 }
 

@@ -30,6 +30,13 @@ impl Progress {
         self.0.force_draw();
     }
 
+    /// Shows work whose number of steps changes as it goes.
+    pub fn set(&self, done: usize, steps: usize, name: &str) {
+        self.0.set_length(steps as u64);
+        self.0.set_position(done as u64);
+        self.begin(name);
+    }
+
     /// Counts a step as done.
     pub fn advance(&self) {
         self.0.inc(1);

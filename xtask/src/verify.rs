@@ -25,6 +25,7 @@ const COSTS: &[(&str, u32)] = &[
     ("sortie", 14),
     ("patrol", 12),
     ("materials", 11),
+    ("glassworks", 8),
     ("patterns", 9),
     ("lamp-room", 7),
     ("lit-wall", 6),
