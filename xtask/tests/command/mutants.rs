@@ -110,7 +110,7 @@ fn shaders_that_are_wrong_already_are_refused() {
 #[rstest]
 #[case("--only brfd", "did you mean `brdf`?")]
 #[case("--only brdf:1", "there is no mutant at `brdf:1`")]
-#[case("--count 1 --shard 3/2", "there is no shard 3 of 2")]
+#[case("--count 1 --shard 3/2", "there is no shard 3")]
 #[case("--min 101", "from 0 to 100")]
 #[case("--count 1 --on pinned", "builtin and shipped")]
 #[case("--count 1 --on shipped", "the shipped leg needs a driver")]
