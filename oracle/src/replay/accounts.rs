@@ -50,6 +50,8 @@ pub(super) struct Inquest<'a> {
     pub sample: usize,
     /// The depth that the driver's own prepass left, if the pass starts with that, and its verdict.
     pub prepass: Option<(u32, Verdict)>,
+    /// The depths that our own prepass left in the pixel's quad, in reading order.
+    pub our_quad: [u32; 4],
     /// The last places by which depths are declared to stray.
     pub depth_ulps: u32,
 }
@@ -221,10 +223,6 @@ impl Inquest<'_> {
             let [low, high] = self.depths(index);
             self.may_reach(index) && (low..=high).contains(&theirs)
         };
-        let met_ours = |index: usize| {
-            let depth = self.history.store_depth(self.fragment(index).outputs.depths[self.sample]);
-            self.fate(index) != Fate::Missed && depth == self.history.before[self.sample].depth
-        };
         let is_rival = |other: usize| {
             other != index
                 && seams.partner(index) != Some(other)
@@ -232,7 +230,22 @@ impl Inquest<'_> {
                 && !self.is_same_surface(index, other)
         };
         let all = || 0..self.shadings.len();
-        may_meet(index) && all().any(met_ours) && !all().any(is_rival)
+        may_meet(index) && all().any(|it| self.gave_our_prepass(it)) && !all().any(is_rival)
+    }
+
+    /// Whether a fragment's surface is the one that our own prepass saw. One that cuts through that
+    /// surface may equal it here by chance, so it must do so nearby too, unless it tests for Equal.
+    fn gave_our_prepass(&self, index: usize) -> bool {
+        let (history, fragment) = (self.history, self.fragment(index));
+        let meets = |depth: f32, stored: u32| history.store_depth(depth) == stored;
+        let at_sample = |it: usize| meets(fragment.outputs.depths[it], history.before[it].depth);
+        let at_lane = |it: usize| meets(fragment.inputs.position[2][it], self.our_quad[it]);
+        let meets_nearby = match history.before.len() {
+            1 => at_lane(fragment.inputs.lane ^ 1) && at_lane(fragment.inputs.lane ^ 2),
+            samples => (0..samples).all(at_sample),
+        };
+        let tests_equal = fragment.primitive.call.state.state.depth.compare == Compare::Equal;
+        self.fate(index) != Fate::Missed && at_sample(self.sample) && (tests_equal || meets_nearby)
     }
 
     fn write_depth(&self, index: usize, account: &mut Account) {

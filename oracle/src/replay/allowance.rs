@@ -49,6 +49,8 @@ pub(super) struct Allowance {
     /// SwiftShader reads the depth of each of several samples as far left of the centre as it lies
     /// to the right.
     pub mirrors_samples: bool,
+    /// Whether to look for peaks and branches of the shader, besides a plain drift.
+    pub thorough: bool,
 }
 
 impl Leeway for Allowance {
@@ -67,9 +69,6 @@ impl Leeway for Allowance {
 
         let drift = self.drift(primitive, pixel);
         let mut nudges = around(kind::DRIFT, drift).to_vec();
-        if drift > LINEAR_REACH {
-            nudges.extend(around(kind::DRIFT, drift / 3.0));
-        }
         if self.mirrors_samples {
             let mirror =
                 |x: f32| Nudge { kind: kind::MIRROR, shift: [-2.0 * x, 0.0], ..Nudge::NONE };
@@ -78,6 +77,12 @@ impl Leeway for Allowance {
         if call.samples_mips && !self.pinned {
             let spread = |spread| Nudge { kind: kind::DRIFT, spread, confined, ..Nudge::NONE };
             nudges.extend(MIP_SPREADS.map(spread));
+        }
+        if !self.thorough {
+            return nudges;
+        }
+        if drift > LINEAR_REACH {
+            nudges.extend(around(kind::DRIFT, drift / 3.0));
         }
         if call.state.state.colours.iter().any(|colour| colour.write != [false; 4]) {
             nudges.extend(BRANCH_REACHES.into_iter().flat_map(|it| around(kind::BRANCH, it)));

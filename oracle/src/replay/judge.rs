@@ -40,37 +40,63 @@ pub(super) struct Trial<'a> {
 impl Trial<'_> {
     /// Explains what it can of the texels that are out of their bounds.
     pub fn judge(&self, exhibits: &mut [Exhibit]) -> Result<(), Box<Diagnostic>> {
-        let Some([width, height]) = self.pass.size() else { return Ok(()) };
+        let Some(size) = self.pass.size() else { return Ok(()) };
+        // Most texels need no more than a drift, which takes far fewer runs of the shader.
+        for thorough in [false, true] {
+            self.explain(exhibits, size, &Allowance { thorough, ..self.allowance })?;
+        }
+        (0..exhibits.len()).for_each(|at| self.judge_resolve(exhibits, at));
+        Ok(())
+    }
+
+    fn explain(
+        &self,
+        exhibits: &mut [Exhibit],
+        [width, height]: [u32; 2],
+        allowance: &Allowance,
+    ) -> Result<(), Box<Diagnostic>> {
         let is_open = |&pixel: &[u32; 2]| {
             exhibits.iter().any(|it| it.sample().is_some() && it.is_open(index(pixel, width)))
         };
         let every = (0..height).flat_map(|y| (0..width).map(move |x| [x, y]));
         let open: Vec<_> = every.filter(is_open).collect();
 
-        let inquiry = Inquiry { rules: self.allowance.rules, leeway: Some(&self.allowance) };
+        let inquiry = Inquiry { rules: allowance.rules, leeway: Some(allowance) };
         for pixels in open.chunks(SLAB_PIXELS) {
-            let hear = |history| self.hear(exhibits, &history, width);
+            let hear = |history| self.hear(exhibits, &history, width, allowance.thorough);
             for (&pixel, found) in pixels.iter().zip(self.pass.histories(pixels, inquiry, hear)?) {
                 for (at, rule) in found {
                     exhibits[at].verdicts[index(pixel, width)] = rule;
                 }
             }
         }
-        (0..exhibits.len()).for_each(|at| self.judge_resolve(exhibits, at));
         Ok(())
     }
 
     /// The exhibits whose open texel at this pixel is explained, each with the rule.
     ///
-    /// One account must hold every attachment of a sample. If none does, the blame goes to those
-    /// that the nearest account misses.
-    fn hear(&self, exhibits: &[Exhibit], history: &History, width: u32) -> Vec<(usize, Verdict)> {
+    /// One account must hold every attachment of a sample. If none does in the last round, the
+    /// blame goes to those that the nearest account misses.
+    fn hear(
+        &self,
+        exhibits: &[Exhibit],
+        history: &History,
+        width: u32,
+        is_last: bool,
+    ) -> Vec<(usize, Verdict)> {
         let texel = index(history.pixel, width);
         let shade = |fragment| Shading::new(history, fragment);
         let shadings: &Vec<_> = &history.fragments.iter().map(shade).collect();
         let all = exhibits.iter().chain(self.prepass.iter().copied());
         let depths = all.filter(|it| matches!(it.place, Place::Depth { .. }));
         let depth_ulps = depths.map(|it| it.bound.steps()).max().unwrap_or(0);
+
+        let our_quad = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[across, down]| {
+            let pixel = [history.pixel[0] & !1 | across, history.pixel[1] & !1 | down];
+            let ours =
+                self.prepass.first().and_then(|it| it.expected.words.get(index(pixel, width)));
+            ours.copied().unwrap_or(0)
+        });
 
         let mut explained = Vec::new();
         for sample in 0..history.before.len() {
@@ -82,11 +108,13 @@ impl Trial<'_> {
             }
             let prepass =
                 self.prepass.get(sample).map(|it| (it.actual.words[texel], it.verdicts[texel]));
-            let accounts = Inquest { history, shadings, sample, prepass, depth_ulps }.accounts();
+            let accounts =
+                Inquest { history, shadings, sample, prepass, our_quad, depth_ulps }.accounts();
             let fits = |at: usize, account: &Account| exhibits[at].fits(texel, history, account);
             let misses = |account| open.iter().filter(|&&at| !fits(at, account)).count();
             let possible = accounts.iter().filter(|it| settled.iter().all(|&at| fits(at, it)));
-            if let Some(nearest) = possible.min_by_key(|it| (misses(it), it.rank())) {
+            let nearest = possible.min_by_key(|it| (misses(it), it.rank()));
+            if let Some(nearest) = nearest.filter(|it| is_last || misses(it) == 0) {
                 let held = open.iter().filter(|&&at| fits(at, nearest));
                 explained.extend(held.map(|&at| (at, nearest.rule)));
             }

@@ -200,7 +200,7 @@ impl<'a> Replay<'a> {
         };
         let mut exhibits: Vec<_> = expected.iter().zip(actual).map(exhibit).collect();
         let mirrors_samples = self.gpu.name().contains("SwiftShader") && pass.samples() > 1;
-        let allowance = Allowance { rules, pinned: self.pinned, mirrors_samples };
+        let allowance = Allowance { rules, pinned: self.pinned, mirrors_samples, thorough: true };
         Trial { pass: &ours, allowance, prepass }.judge(&mut exhibits).map_err(stopped)?;
         Ok(exhibits)
     }
