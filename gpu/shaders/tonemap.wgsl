@@ -14,12 +14,12 @@ fn gamma(linear: f32) -> f32 {
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> Targets {
     let pixel = vec2u(position.xy);
-    var radiance = textureLoad(lighting_hdr, pixel, 0).rgb;
+    var light = textureLoad(radiance, pixel, 0).rgb;
     if runs(FORWARD_PASS) {
         let layer = textureLoad(forward_colour, pixel, 0);
-        radiance = radiance * (1.0 - layer.a) + layer.rgb;
+        light = light * (1.0 - layer.a) + layer.rgb;
     }
-    let exposed = radiance * view.exposure;
+    let exposed = light * view.exposure;
     let shown = vec3(gamma(filmic(exposed.r)), gamma(filmic(exposed.g)), gamma(filmic(exposed.b)));
     return Targets(vec4(shown, OPAQUE));
 }

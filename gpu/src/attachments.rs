@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use twinpass_frame::passes::{self, Attachment, FINAL, Formats, Geometry};
+use twinpass_frame::passes::{self, Attachment, Formats, Geometry};
 use twinpass_frame::{Format, Frame};
 use wgpu::{BufferUsages, TextureUsages};
 
 use crate::context::Context;
 use crate::{Error, texture_format};
 
-/// Every attachment but the last, which is the caller's target. An idle pass's is a single texel,
+/// Every attachment but the one that is shown, which is the caller's target. An idle pass's is a single texel,
 /// so that the passes that may read it have something to bind.
 pub(crate) struct Attachments {
     pub formats: Formats,
@@ -38,7 +38,8 @@ impl Attachments {
     /// Gives each attachment the size and format that `frame` asks of it.
     pub fn fit(&mut self, context: &Context, frame: &Frame) -> Result<(), Error> {
         let mut shapes = Vec::new();
-        for attachment in passes::attachments().filter(|&it| it != FINAL) {
+        let shown = frame.shown();
+        for attachment in passes::attachments().filter(|&it| it != shown) {
             let shape = if frame.runs(attachment.writer()) {
                 let format = frame.format_of(attachment, self.formats);
                 Shape { size: frame.size_of(attachment), format }

@@ -66,6 +66,10 @@ impl Draws {
         let (slides, slide_sampler) = from.assets.slides(context, frame.slides.as_ref())?;
         let group = pipelines.group_layout.bind(&context.device, |binding| match binding {
             Binding::Input(input) => attachments.resource(input),
+            // With no source written, the first is idle and its single texel stands in.
+            Binding::Source(it) => {
+                attachments.resource(frame.source(pass, it).unwrap_or(it.from[0]))
+            }
             Binding::Objects => from.objects.as_entire_binding(),
             Binding::Light => each_light.resource(),
             Binding::Lights => all_lights.as_entire_binding(),
@@ -172,7 +176,11 @@ fn calls(
     };
     let mut light_offsets = (0..).map(|index| lights.offset(index));
     for (index, (sight, draws)) in sights(frame, pass).into_iter().enumerate() {
-        let viewport = if pass.geometry == Geometry::Screen { whole } else { sight.area };
+        let viewport = match pass.geometry {
+            Geometry::Screen => whole,
+            Geometry::Panes => frame.area(pass, index),
+            _ => sight.area,
+        };
         let place = Place { viewport, scissor: viewport, view: views.offset(index), light: None };
         let is_lit = matches!(pass.geometry, Geometry::Lights | Geometry::Blended);
         let lamps = if is_lit { &*frame.panes[index].lamps } else { &[] };

@@ -83,7 +83,7 @@ impl Pipelines {
             _ => &["vertex", "fragment"],
         };
         if let Some(name) = needed.iter().find(|&name| !entry_points.iter().any(|it| it == name)) {
-            let place = shaders.path(pass.name).display().to_string();
+            let place = shaders.path(pass.stem).display().to_string();
             return Err(Error::Shader {
                 place,
                 message: format!("it has no entry point `{name}`"),

@@ -18,10 +18,11 @@ macro_rules! built_in {
     ($($stem:literal)*) => { [$(($stem, include_str!(concat!("../shaders/", $stem, ".wgsl")))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 23] = built_in!(
+const BUILT_IN: &[(&str, &str)] = &built_in!(
     "bones" "brdf" "burns" "cascades" "daylight" "deform" "direction" "forward" "gbuffer" "lighting"
     "lights" "material" "pattern" "prepass" "punctual" "screen" "shadow" "skinning" "sky" "sunlight"
     "surface" "tonemap" "waves"
+    "taps"
 );
 
 /// The renderer's WGSL. The default is what was in `gpu/shaders` when it was built.
@@ -33,7 +34,7 @@ pub struct Shaders {
 
 impl Default for Shaders {
     fn default() -> Self {
-        let sources = BUILT_IN.map(|(stem, source)| (stem, source.into())).into();
+        let sources = BUILT_IN.iter().map(|&(stem, source)| (stem, source.into())).collect();
         Self { folder: "gpu/shaders".into(), sources }
     }
 }
@@ -45,7 +46,7 @@ impl Shaders {
     /// If a file is missing, is above 1 MiB, or is neither UTF-8 nor marked as UTF-16.
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let mut shaders = Self { folder: folder.into(), sources: BTreeMap::new() };
-        for (stem, _) in BUILT_IN {
+        for &(stem, _) in BUILT_IN {
             let path = shaders.path(stem);
             let source = read_text(&path).map_err(|cause| Error::Unreadable { path, cause })?;
             shaders.sources.insert(stem, source.into());
@@ -71,7 +72,7 @@ impl Shaders {
     /// The name and the text of the pass's own file, its libraries and its prelude. Joined by
     /// newlines, they are the text that the spans of its module point into.
     pub fn parts(&self, pass: &Pass) -> Vec<(String, Cow<'_, str>)> {
-        let stems = [pass.name].into_iter().chain(pass.libraries.iter().copied());
+        let stems = [pass.stem].into_iter().chain(pass.libraries.iter().copied());
         let files = stems.map(|stem| (format!("{stem}.wgsl"), Cow::from(&*self.sources[stem])));
         files.chain([("prelude".into(), interface::prelude(pass).into())]).collect()
     }
@@ -81,7 +82,7 @@ impl Shaders {
     /// # Errors
     /// If they aren't valid WGSL, or `hook` refuses them.
     pub fn compile(&self, pass: &Pass, hook: &dyn Hook) -> Result<naga::Module, Error> {
-        let stems = || [pass.name].into_iter().chain(pass.libraries.iter().copied());
+        let stems = || [pass.stem].into_iter().chain(pass.libraries.iter().copied());
         let source = Vec::from_iter(self.parts(pass).into_iter().map(|it| it.1)).join("\n");
 
         let at = |span: Option<naga::Span>, message: String| {
@@ -100,7 +101,7 @@ impl Shaders {
                 }
                 offset -= text.len() + 1;
             }
-            Error::Shader { place: self.path(pass.name).display().to_string(), message }
+            Error::Shader { place: self.path(pass.stem).display().to_string(), message }
         };
         let module = naga::front::wgsl::parse_str(&source).map_err(|error| {
             at(error.labels().next().map(|(span, _)| span), error.message().to_owned())
@@ -150,7 +151,7 @@ mod tests {
         let errors = PASSES.iter().filter_map(|pass| shaders.compile(pass, &Shipped).err());
         assert_eq!(errors.map(|error| error.to_string()).collect::<Vec<_>>(), [""; 0]);
         for (stem, _) in shaders.files() {
-            let uses = |pass: &Pass| pass.name == stem || pass.libraries.contains(&stem);
+            let uses = |pass: &Pass| pass.stem == stem || pass.libraries.contains(&stem);
             assert!(PASSES.iter().any(uses), "{stem}");
         }
     }

@@ -11,7 +11,7 @@ pub(crate) use constants;
 
 /// Every constant, by name: those here, and those beside the [`uniforms`](crate::uniforms).
 pub fn all() -> impl Iterator<Item = (&'static str, f32)> {
-    [NAMED].into_iter().chain(crate::uniforms::CONSTANTS).flatten().copied()
+    NAMED.iter().chain(crate::uniforms::CONSTANTS.iter().copied().flatten()).copied()
 }
 
 constants! {

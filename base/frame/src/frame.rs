@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::passes::{Attachment, BUFFER_WIDTH, Formats, Geometry, PASSES, Pass, SHADOW_MAP};
-use crate::{Deform, Format, Material, Mesh, Skin, Slides, uniforms};
+use crate::passes::{Attachment, BUFFER_WIDTH, Extent, Formats, Geometry, PASSES, Pass, Source};
+use crate::{Deform, Effects, Format, Material, Mesh, Skin, Slides, uniforms};
 
 /// Everything that one picture needs.
 #[derive(Clone, Debug)]
@@ -21,6 +21,8 @@ pub struct Frame {
     pub slides: Option<Arc<Slides>>,
     /// The format in which lights add up.
     pub light_format: Format,
+    /// Which of the optional passes run.
+    pub effects: Effects,
 }
 
 /// One camera's part of the picture. Its positions are relative to that camera.
@@ -92,6 +94,22 @@ impl Area {
         u64::from(self.size[0]) * u64::from(self.size[1])
     }
 
+    /// What it becomes in a picture that is halved `level` times. Neighbours still don't overlap.
+    #[must_use]
+    pub fn halved(self, level: u32) -> Self {
+        let halved = |place: u32| place.div_ceil(1 << level);
+        let (origin, [right, bottom]) = (self.origin.map(halved), self.end().map(halved));
+        Self { origin, size: [right - origin[0], bottom - origin[1]] }
+    }
+
+    /// Its first column and row at `level`, then its last. If it has none, its neighbour's last.
+    fn bounds(self, level: u32) -> [i32; 4] {
+        let halved = self.halved(level);
+        let [right, bottom] = halved.end().map(|end| end.saturating_sub(1));
+        [halved.origin[0].min(right), halved.origin[1].min(bottom), right, bottom]
+            .map(|it| it as i32)
+    }
+
     /// Whether it holds this pixel.
     pub fn contains(self, pixel: [u32; 2]) -> bool {
         (0..2).all(|axis| (self.origin[axis]..self.end()[axis]).contains(&pixel[axis]))
@@ -127,15 +145,7 @@ impl Frame {
 
     /// Whether `pass` runs. If not, it is idle and its attachments don't exist.
     pub fn runs(&self, pass: &Pass) -> bool {
-        let any = |has: fn(&Pane) -> bool| self.panes.iter().any(has);
-        match pass.geometry {
-            Geometry::Skins => self.skinned_vertices() > 0,
-            Geometry::Casters => any(|it| !it.cascades.is_empty()),
-            Geometry::Blended => any(|it| !it.blended.is_empty()),
-            Geometry::Lights => any(|it| !it.lamps.is_empty()),
-            Geometry::Panes if pass.inputs.contains(&SHADOW_MAP) => self.runs(SHADOW_MAP.writer()),
-            Geometry::Meshes | Geometry::Panes | Geometry::Screen => true,
-        }
+        (pass.when)(self)
     }
 
     /// The passes that run, in order.
@@ -148,15 +158,41 @@ impl Frame {
         self.passes().flat_map(Pass::outputs)
     }
 
+    /// The attachment that `reader` gets for one of its sources, if any was written before it.
+    pub fn source(&self, reader: &Pass, source: Source) -> Option<Attachment> {
+        let is_ready = |pass: &Pass| pass.number() < reader.number() && self.runs(pass);
+        source.from.iter().copied().rfind(|it| is_ready(it.writer()))
+    }
+
+    /// The attachments that exist and that the shaders of `pass` can read.
+    pub fn inputs(&self, pass: &Pass) -> impl Iterator<Item = Attachment> {
+        let sources = pass.sources.iter().filter_map(move |&it| self.source(pass, it));
+        pass.inputs.iter().copied().filter(|it| self.runs(it.writer())).chain(sources)
+    }
+
+    /// The attachment that is shown, and that a renderer draws into its caller's target.
+    pub fn shown(&self) -> Attachment {
+        self.attachments().last().expect("the tone map always runs")
+    }
+
     /// The width and height of an attachment that exists.
     pub fn size_of(&self, attachment: Attachment) -> [u32; 2] {
-        match attachment.writer().geometry {
-            Geometry::Skins => [BUFFER_WIDTH, self.skinned_vertices().div_ceil(BUFFER_WIDTH)],
-            Geometry::Casters => {
+        match attachment.writer().extent {
+            Extent::Level(level) => self.size.map(|side| side.div_ceil(1 << level)),
+            Extent::Cells([width, height]) => [width, height * self.panes.len() as u32],
+            Extent::Atlas => {
                 let ends = self.panes.iter().flat_map(|it| &it.cascades).map(|it| it.area.end());
                 ends.fold([0; 2], |[width, height], [x, y]| [width.max(x), height.max(y)])
             }
-            _ => self.size,
+            Extent::Vertices => [BUFFER_WIDTH, self.skinned_vertices().div_ceil(BUFFER_WIDTH)],
+        }
+    }
+
+    /// The part of a full-screen pass's attachments that belongs to the pane with this number.
+    pub fn area(&self, pass: &Pass, pane: usize) -> Area {
+        match pass.extent {
+            Extent::Cells(size) => Area { origin: [0, size[1] * pane as u32], size },
+            _ => self.panes[pane].sight.area.halved(pass.level()),
         }
     }
 
@@ -173,13 +209,17 @@ impl Frame {
         self.skins.last().map_or(0, |last| last.first_vertex + last.mesh.positions.len() as u32)
     }
 
-    /// Tells each pane's view which passes run and where its lights are. Call it after any edit
-    /// that changes either.
+    /// Tells each pane's view which passes run, where it lies and where its lights are. Call it
+    /// after any edit that changes those.
     pub fn update_views(&mut self) {
-        let (passes, mut first_light) = (self.passes().map(Pass::bit).sum(), 0);
-        for Pane { sight: Sight { view, .. }, lamps, .. } in &mut self.panes {
-            (view.passes, view.first_light) = (passes, first_light);
-            view.light_count = lamps.len() as u32;
+        let (passes, mut first_light) = (self.passes().map(Pass::bit).sum::<u64>(), 0);
+        for (number, Pane { sight: Sight { view, area, .. }, lamps, .. }) in
+            (0..).zip(&mut self.panes)
+        {
+            view.passes = [passes as u32, (passes >> 32) as u32, 0, 0];
+            view.bounds = std::array::from_fn(|level| area.bounds(level as u32));
+            (view.pane, view.first_light, view.light_count) =
+                (number, first_light, lamps.len() as u32);
             first_light += view.light_count;
         }
     }

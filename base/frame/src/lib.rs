@@ -8,6 +8,7 @@
 mod assets;
 pub mod constants;
 mod deform;
+mod effects;
 mod frame;
 pub mod passes;
 mod pattern;
@@ -15,6 +16,7 @@ pub mod uniforms;
 
 pub use assets::{Attributes, Map, Material, Mesh, Slides, Slot, Texture};
 pub use deform::{Bake, Bone, Deform, Rigging, Skin};
+pub use effects::Effects;
 pub use frame::{Area, Draw, Frame, Lamp, Pane, Sight};
 pub use pattern::{Burns, Motif, Pattern};
 pub use twinpass_maths::format::Format;

@@ -6,7 +6,7 @@ mod streams;
 
 pub(crate) use prelude::{COMPUTED, DEFORM, PROJECTS, WORKGROUP, prelude};
 pub(crate) use streams::{ATTRIBUTES, CORNER, POSITION};
-use twinpass_frame::passes::{Attachment, Geometry, Pass};
+use twinpass_frame::passes::{self, Attachment, Geometry, Pass};
 use twinpass_frame::{Format, Slot};
 use twinpass_maths::format::Encoding;
 use wgpu::ShaderStages;
@@ -28,6 +28,7 @@ pub(crate) enum Binding {
     SlideSampler,
     Poses,
     Input(Attachment),
+    Source(passes::Source),
     /// A buffer that a compute pass writes.
     Output(Attachment),
     Paint,
@@ -76,6 +77,7 @@ impl<'a> Group<'a> {
                     Geometry::Panes | Geometry::Screen => &[View],
                 };
                 let inputs = pass.inputs.iter().copied().map(Input);
+                let inputs = inputs.chain(pass.sources.iter().copied().map(Source));
                 let outputs = pass.outputs().filter(|it| it.is_buffer()).map(Output);
                 own.iter().copied().chain(inputs).chain(outputs).collect()
             }
@@ -184,6 +186,7 @@ impl Binding {
             Self::Texture(slot) => {
                 (format!("{}_texture", slot.name()), Kind::Texture(Float { filterable: true }))
             }
+            Self::Source(it) => (it.name.into(), Self::Input(it.from[0]).describe().1),
             Self::Input(it) | Self::Output(it) => {
                 let kind = match it.format {
                     _ if it.is_buffer() => array("vec4f"),

@@ -19,13 +19,14 @@ pub(crate) const COMPUTED: &str = "COMPUTED";
 /// How many invocations a compute pass's workgroup has.
 pub(crate) const WORKGROUP: u32 = 64;
 
-const RUNS: &str = "fn runs(pass_bit: u32) -> bool { return (view.passes & pass_bit) != 0u; }";
+const RUNS: &str = "fn runs(number: u32) -> bool { return bool((view.passes[number / 32u] >> (number % 32u)) & 1u); }";
 
 /// The declarations that a pass's files may use.
 pub(crate) fn prelude(pass: &Pass) -> String {
     let mut lines = Vec::new();
     lines.extend(constants::all().map(|(name, value)| format!("const {name}: f32 = {value:?};")));
     lines.extend(integers().map(|(name, value)| format!("const {name}: u32 = {value};")));
+    lines.push(format!("const LEVEL: u32 = {};", pass.level()));
     lines.push(format!("override {DEFORM}: u32 = {};", Deform::default().number()));
     lines.extend([PROJECTS, COMPUTED].map(|name| format!("override {name}: bool = false;")));
     lines.extend(LAYOUTS.iter().map(|layout| {
@@ -47,7 +48,8 @@ pub(crate) fn prelude(pass: &Pass) -> String {
 fn integers() -> impl Iterator<Item = (String, u32)> {
     let slots = Slot::ALL.map(|it| (format!("{}_SLOT", it.name().to_uppercase()), it as u32));
     let motifs = Motif::ALL.map(|it| (format!("{}_MOTIF", it.name().to_uppercase()), it.number()));
-    let passes = PASSES.iter().map(|it| (format!("{}_PASS", it.name.to_uppercase()), it.bit()));
+    let passes =
+        PASSES.iter().map(|it| (format!("{}_PASS", it.name.to_uppercase()), it.number() as u32));
     let sizes = [("BAKE_SIDE", Bake::SIDE), ("WORKGROUP", WORKGROUP)];
     let others = Deform::NAMES.into_iter().zip(0..).chain(sizes);
     let others = others.map(|(name, value)| (name.into(), value));

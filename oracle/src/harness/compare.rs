@@ -5,7 +5,7 @@ mod spot;
 use std::borrow::Cow;
 
 use twinpass_frame::Frame;
-use twinpass_frame::passes::{Attachment, Depth, Formats, Geometry, PASSES, Pass};
+use twinpass_frame::passes::{Attachment, Depth, Formats, Geometry, Pass};
 use twinpass_passes::Reference;
 use twinpass_picture::Picture;
 use twinpass_store::Verdict as Mark;
@@ -62,7 +62,7 @@ impl Judge {
     /// Each pass of the reference reads the leg's own attachments, so that errors don't compound.
     pub fn compare<'a>(&mut self, frame: &Frame, actual: &'a Capture) -> Vec<Difference<'a>> {
         let mut differences = Vec::new();
-        for group in groups(frame) {
+        for group in &groups(frame) {
             let expected = self.run(group, frame);
             let verdicts = self.case(group, frame, &expected, actual).judge();
             for (bit, (attachment, expected)) in expected.into_iter().enumerate() {
@@ -74,23 +74,23 @@ impl Judge {
         differences
     }
 
-    fn run(&mut self, group: &[Pass], frame: &Frame) -> Vec<(Attachment, Picture)> {
+    fn run(&mut self, group: &[&Pass], frame: &Frame) -> Vec<(Attachment, Picture)> {
         group.iter().for_each(|pass| self.reference.run(pass, frame));
         group
             .iter()
-            .flat_map(Pass::outputs)
+            .flat_map(|pass| pass.outputs())
             .map(|it| (it, self.reference.image(it).into()))
             .collect()
     }
 
     fn case<'a>(
         &'a self,
-        group: &[Pass],
+        group: &[&Pass],
         frame: &'a Frame,
         expected: &'a [(Attachment, Picture)],
         actual: &'a Capture,
     ) -> Case<'a> {
-        let stage = |pass: &Pass| {
+        let stage = |pass: &&Pass| {
             let inputs = self.reference.inputs(pass, frame);
             twinpass_passes::submit(pass, frame, &inputs, Stage::new(pass.colours.len()))
         };
@@ -112,9 +112,9 @@ impl Judge {
 }
 
 /// The passes that run, with each that tests depth Equal joined to the one that wrote that depth.
-pub(super) fn groups(frame: &Frame) -> impl Iterator<Item = &'static [Pass]> {
-    let groups = PASSES.chunk_by(|_, next| matches!(next.depth, Depth::Equal(_)));
-    groups.filter(|group| frame.runs(&group[0]))
+pub(super) fn groups(frame: &Frame) -> Vec<Vec<&'static Pass>> {
+    let passes = Vec::from_iter(frame.passes());
+    passes.chunk_by(|_, next| matches!(next.depth, Depth::Equal(_))).map(Vec::from).collect()
 }
 
 fn tally<'a>(
@@ -122,7 +122,7 @@ fn tally<'a>(
     expected: Picture,
     actual: &'a Picture,
     verdicts: &[Option<Verdict>],
-    bit: u8,
+    bit: u16,
 ) -> Difference<'a> {
     let (mut explained, mut unexplained) = (Explained::default(), Vec::new());
     let mut marks = vec![Mark::Same; actual.len()];

@@ -158,7 +158,7 @@ fn passes_for(frame: &Frame, wanted: &[Attachment]) -> Vec<&'static Pass> {
     let (mut needed, mut passes) = (wanted.to_vec(), Vec::new());
     for pass in PASSES.iter().rev().filter(|pass| frame.runs(pass)) {
         if pass.outputs().any(|it| needed.contains(&it)) {
-            needed.extend(pass.inputs.iter().copied().chain(pass.depth.attachment()));
+            needed.extend(frame.inputs(pass).chain(pass.depth.attachment()));
             passes.insert(0, pass);
         }
     }

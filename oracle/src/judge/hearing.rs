@@ -13,7 +13,7 @@ pub(super) struct Hearing<'a> {
     /// The texel's place in reading order.
     pub index: usize,
     /// One bit for each attachment that must be accounted for.
-    disputed: u8,
+    disputed: u16,
     closest: Option<Misses>,
     /// The first reason why there is more than one account.
     doubt: Option<Rule>,
@@ -22,12 +22,12 @@ pub(super) struct Hearing<'a> {
 /// One bit for each attachment that an account gets wrong.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Misses {
-    actual: u8,
-    expected: u8,
+    actual: u16,
+    expected: u16,
 }
 
 impl<'a> Hearing<'a> {
-    pub fn new(case: &'a Case<'a>, index: usize, disputed: u8) -> Self {
+    pub fn new(case: &'a Case<'a>, index: usize, disputed: u16) -> Self {
         Self { case, index, disputed, closest: None, doubt: None }
     }
 
@@ -54,7 +54,7 @@ impl<'a> Hearing<'a> {
     pub fn holding(&self, attachment: usize, values: Colour) -> Misses {
         let misses = |texel: Texel| {
             let held = texel.values().zip(values).all(|(value, values)| values.contains(value));
-            u8::from(!held) << attachment
+            u16::from(!held) << attachment
         };
         let pair = self.case.pairs[attachment];
         Misses {

@@ -44,6 +44,10 @@ impl Lane for Interval {
         Self::from_fn(|lane| wholes[lane])
     }
 
+    fn texel_number(self) -> Quad<Bits> {
+        Quad(each(|lane| Bits(self.lane(lane).low as u32)))
+    }
+
     fn derivatives(self) -> [Self; 2] {
         [1, 2].map(|step| Self::from_fn(|at| sum(self.lane(at | step), -self.lane(at & !step))))
     }
@@ -57,6 +61,11 @@ impl Lane for Interval {
     #[inline(never)]
     fn texel_at(image: &Image, at: Vec2<Self>) -> Vec4<Self> {
         judged(|lane| load_any(image, choices(image, at, lane, 1), [0, 0])).into()
+    }
+
+    #[inline(never)]
+    fn load_texel(image: &Image, [columns, rows]: [Quad<Bits>; 2]) -> Vec4<Self> {
+        judged(|lane| load(image, [columns.0[lane].0, rows.0[lane].0])).into()
     }
 
     #[inline(never)]

@@ -78,7 +78,7 @@ pub(crate) enum Kind<'a> {
 pub(crate) enum Verdict {
     Explained(Rule),
     /// One bit for each attachment that the closest account gets wrong.
-    Unexplained(u8),
+    Unexplained(u16),
 }
 
 impl Case<'_> {
@@ -88,7 +88,7 @@ impl Case<'_> {
     }
 
     /// For each texel in reading order, one bit for each attachment that differs there.
-    pub fn disputed(&self) -> Vec<u8> {
+    pub fn disputed(&self) -> Vec<u16> {
         let mut disputed = vec![0; self.pairs[0].expected.len()];
         for (bit, Pair { expected, actual }) in self.pairs.iter().enumerate() {
             expected.differences(actual).into_iter().for_each(|index| disputed[index] |= 1 << bit);
@@ -97,7 +97,7 @@ impl Case<'_> {
     }
 
     /// The verdict on each texel that has a bit set, for an attachment that must be accounted for.
-    pub fn judge_texels(&self, disputed: &[u8]) -> Vec<Option<Verdict>> {
+    pub fn judge_texels(&self, disputed: &[u16]) -> Vec<Option<Verdict>> {
         let verdict = |index: usize, candidates: &mut [Candidate]| {
             let mut hearing = Hearing::new(self, index, disputed[index]);
             match self.kind {

@@ -26,6 +26,8 @@ pub trait Lane: Real {
     /// `floor`, for a result that chooses texels. Where it is uncertain, an interval may try each
     /// whole number in turn, as it does each outcome of a comparison.
     fn whole(self) -> Self;
+    /// The column or the row whose centre this is, for a part of a fragment's own position.
+    fn texel_number(self) -> Index<Self>;
     /// WGSL's `dpdxFine` and `dpdyFine`.
     fn derivatives(self) -> [Self; 2];
 
@@ -33,6 +35,8 @@ pub trait Lane: Real {
     fn texel(image: &Image, pixel: Self::Pixel) -> Vec4<Self>;
     /// WGSL's `textureLoad` at a [`whole`](Self::whole) column and row, each clamped to the image.
     fn texel_at(image: &Image, at: Vec2<Self>) -> Vec4<Self>;
+    /// WGSL's `textureLoad` at a column and a row that are certain, and that lie in the image.
+    fn load_texel(image: &Image, at: [Index<Self>; 2]) -> Vec4<Self>;
     /// Sixteen `textureLoad`s from a depth image: four rows of four, from a [`whole`](Self::whole)
     /// `corner` on. The corner is first clamped to lie from zero to four short of the image's size.
     fn depths_at(image: &Image, corner: Vec2<Self>) -> [[Self; 4]; 4];
@@ -88,6 +92,11 @@ impl<F: Packed> Lane for F {
     }
 
     #[inline(always)]
+    fn texel_number(self) -> F::Word {
+        self.to_int()
+    }
+
+    #[inline(always)]
     fn derivatives(self) -> [F; 2] {
         [self.dpdx(), self.dpdy()]
     }
@@ -99,6 +108,11 @@ impl<F: Packed> Lane for F {
 
     #[inline(always)]
     fn texel_at(image: &Image, at: Vec2<F>) -> Vec4<F> {
+        image.load_at(image.clamped(at, 1))
+    }
+
+    #[inline(always)]
+    fn load_texel(image: &Image, at: [F::Word; 2]) -> Vec4<F> {
         image.load_at(at)
     }
 

@@ -108,6 +108,19 @@ impl Rasterizer {
         }
     }
 
+    /// [`draw`](Self::draw) for a full-screen pass with no depth: each draw shades all of its
+    /// scissor rectangle, at depth zero, facing the front and with no varyings.
+    ///
+    /// # Panics
+    /// If the targets differ in size.
+    pub fn sweep<P: Program>(&self, targets: Targets, draws: &[Draw<P>]) {
+        match (self.simd, validate(&targets, draws)) {
+            (_, None) => {}
+            (Simd::Scalar, Some(size)) => plain::draw(self.rules, size, targets, draws),
+            (simd, Some(size)) => tiled::sweep(simd, self.rules, size, targets, draws),
+        }
+    }
+
     /// Runs one compute pass. Elements that no dispatch writes become zeros.
     ///
     /// # Panics

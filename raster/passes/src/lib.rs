@@ -29,6 +29,7 @@ mod skinning;
 mod sky;
 mod sunlight;
 mod surface;
+mod taps;
 mod tonemap;
 mod waves;
 
@@ -40,12 +41,17 @@ use twinpass_maths::vector::{Vec4, vec4};
 use twinpass_raster::{Compute, Dispatch, Draw, Program};
 
 /// Whatever takes a pass's work: the rasterizer, or a judge that runs it on intervals.
-pub trait Consumer<'a> {
+pub trait Consumer<'a>: Sized {
     /// What it makes of it.
     type Output;
 
     /// Takes a drawing pass's draws, in order.
     fn consume<P: Program + 'a>(self, draws: Vec<Draw<'a, P>>) -> Self::Output;
+
+    /// Takes a full-screen pass's draws, each of which covers all of its scissor rectangle.
+    fn sweep<P: Program + 'a>(self, draws: Vec<Draw<'a, P>>) -> Self::Output {
+        self.consume(draws)
+    }
 
     /// Takes a compute pass's dispatches, in the order of their elements.
     fn compute<C: Compute + 'a>(self, dispatches: Vec<Dispatch<C>>) -> Self::Output;
@@ -61,16 +67,16 @@ pub fn submit<'a, C: Consumer<'a>>(
     inputs: &Inputs<'a>,
     consumer: C,
 ) -> C::Output {
-    match pass.name {
+    match pass.stem {
         "skinning" => consumer.compute(skinning::dispatches(frame)),
         "shadow" => consumer.consume(shadow::draws(pass, frame, inputs)),
         "prepass" => consumer.consume(prepass::draws(pass, frame, inputs)),
         "gbuffer" => consumer.consume(gbuffer::draws(pass, frame, inputs)),
-        "sunlight" => consumer.consume(sunlight::draws(pass, frame, inputs)),
-        "lights" => consumer.consume(lights::draws(pass, frame, inputs)),
-        "lighting" => consumer.consume(lighting::draws(pass, frame, inputs)),
+        "sunlight" => consumer.sweep(sunlight::draws(pass, frame, inputs)),
+        "lights" => consumer.sweep(lights::draws(pass, frame, inputs)),
+        "lighting" => consumer.sweep(lighting::draws(pass, frame, inputs)),
         "forward" => consumer.consume(forward::draws(pass, frame, inputs)),
-        "tonemap" => consumer.consume(tonemap::draws(pass, frame, inputs)),
+        "tonemap" => consumer.sweep(tonemap::draws(pass, frame, inputs)),
         name => panic!("the pass `{name}` has no twin"),
     }
 }

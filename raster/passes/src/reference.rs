@@ -44,7 +44,7 @@ impl Reference {
             return;
         }
         let drawn_into = || pass.depth.attachment().into_iter().chain(pass.colours.iter().copied());
-        existing_inputs(pass, frame).chain(drawn_into()).for_each(|it| self.make_room(it, frame));
+        frame.inputs(pass).chain(drawn_into()).for_each(|it| self.make_room(it, frame));
 
         let mut outputs: Vec<_> =
             drawn_into().filter_map(|it| self.held[place(it)].take()).collect();
@@ -113,13 +113,9 @@ fn place(wanted: Attachment) -> usize {
     passes::attachments().position(|it| it == wanted).expect("it is in the pass list")
 }
 
-fn existing_inputs(pass: &Pass, frame: &Frame) -> impl Iterator<Item = Attachment> {
-    pass.inputs.iter().copied().filter(|input| frame.runs(input.writer()))
-}
-
 fn inputs<'a>(held: &'a [Option<Held>], pass: &Pass, frame: &Frame) -> Inputs<'a> {
     let mut inputs = Inputs::default();
-    for attachment in existing_inputs(pass, frame) {
+    for attachment in frame.inputs(pass) {
         match &held[place(attachment)] {
             Some(Held::Image(image)) => inputs.images.push((attachment, image)),
             Some(Held::Buffer(elements, _)) => inputs.buffers.push((attachment, elements)),
@@ -137,10 +133,8 @@ struct Work<'r> {
     outputs: &'r mut [Held],
 }
 
-impl<'a> Consumer<'a> for Work<'_> {
-    type Output = ();
-
-    fn consume<P: Program>(self, draws: Vec<Draw<'a, P>>) {
+impl<'r> Work<'r> {
+    fn targets(self) -> (&'r mut Rasterizer, Targets<'r>) {
         let mut targets = self.outputs.iter_mut().filter_map(|held| match held {
             Held::Image(image) => Some(Target { image, clear: Some([0; 4]) }),
             Held::Buffer(..) => None,
@@ -152,7 +146,21 @@ impl<'a> Consumer<'a> for Work<'_> {
                 targets.next().map(|it| Target { clear: None, ..it })
             }
         };
-        self.rasterizer.draw(Targets { depth, colours: targets.collect() }, &draws);
+        (self.rasterizer, Targets { depth, colours: targets.collect() })
+    }
+}
+
+impl<'a> Consumer<'a> for Work<'_> {
+    type Output = ();
+
+    fn consume<P: Program>(self, draws: Vec<Draw<'a, P>>) {
+        let (rasterizer, targets) = self.targets();
+        rasterizer.draw(targets, &draws);
+    }
+
+    fn sweep<P: Program>(self, draws: Vec<Draw<'a, P>>) {
+        let (rasterizer, targets) = self.targets();
+        rasterizer.sweep(targets, &draws);
     }
 
     fn compute<C: Compute>(self, dispatches: Vec<Dispatch<C>>) {

@@ -51,8 +51,9 @@ pub(crate) fn panes<'a, S>(
     frame: &'a Frame,
     shader: impl Fn(&'a View) -> S,
 ) -> Vec<Draw<'a, Screen<S>>> {
-    let pane = |Pane { sight, .. }: &'a Pane| draw(state(pass, sight.area), shader(&sight.view));
-    frame.panes.iter().map(pane).collect()
+    let areas = frame.panes.iter().enumerate().map(|(number, it)| (frame.area(pass, number), it));
+    let pane = |(area, pane): (Area, &'a Pane)| draw(state(pass, area), shader(&pane.sight.view));
+    areas.filter(|(area, _)| area.pixels() > 0).map(pane).collect()
 }
 
 /// One draw for each lamp that reaches a pixel, into the target whose turn it is.

@@ -3,7 +3,7 @@
 
 use twinpass_frame::Frame;
 use twinpass_frame::constants::{OPAQUE, SRGB_KNEE};
-use twinpass_frame::passes::{BLENDED, HDR, Pass};
+use twinpass_frame::passes::{BLENDED, Pass, RADIANCE};
 use twinpass_frame::uniforms::View;
 use twinpass_maths::lanes::Real;
 use twinpass_maths::portable::pow;
@@ -18,7 +18,7 @@ pub(crate) fn draws<'a>(
     frame: &'a Frame,
     inputs: &Inputs<'a>,
 ) -> Vec<Draw<'a, Screen<Tonemap<'a>>>> {
-    let (hdr, blended) = (inputs.image(HDR), inputs.optional(BLENDED));
+    let (hdr, blended) = (inputs.source(RADIANCE), inputs.optional(BLENDED));
     screen::whole(pass, frame, |view| Tonemap { view, hdr, blended })
 }
 

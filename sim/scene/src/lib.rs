@@ -12,6 +12,7 @@ mod import;
 pub mod light;
 mod merge;
 mod plan;
+pub mod post;
 mod scene;
 mod shadows;
 pub mod ship;

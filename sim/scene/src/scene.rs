@@ -9,6 +9,7 @@ use twinpass_frame::{Material, Mesh, Slides};
 use crate::animation::Figure;
 use crate::crowd::Crowd;
 use crate::light::Light;
+use crate::post::Post;
 use crate::{Detail, Shadows};
 
 /// Objects under a sky, and the cameras that they are verified from.
@@ -32,6 +33,8 @@ pub struct Scene {
     pub lights: Vec<Light>,
     /// What lights project.
     pub slides: Option<Arc<Slides>>,
+    /// The effects that follow lighting.
+    pub post: Post,
     /// What bends pliant objects.
     pub wind: Wind,
     /// The point that cascades snap to and gusts start from. It moves with the scene.

@@ -45,7 +45,7 @@ pub struct Layout {
     pub fields: &'static [(&'static str, &'static str, usize)],
 }
 
-pub(crate) const CONSTANTS: [&[(&str, f32)]; 3] = [light::NAMED, paint::NAMED, shadows::NAMED];
+pub(crate) const CONSTANTS: &[&[(&str, f32)]] = &[light::NAMED, paint::NAMED, shadows::NAMED];
 
 /// Every struct.
 pub const LAYOUTS: &[Layout] = &[

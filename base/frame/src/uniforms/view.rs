@@ -1,6 +1,7 @@
 //! The camera, the sun and the sky.
 
 use super::Shadows;
+use crate::passes::LEVELS;
 
 uniforms! {
     /// What holds for a whole pane. "World" is world space moved so that the camera is at zero.
@@ -24,12 +25,16 @@ uniforms! {
         exposure: f32 = "f32",
         /// The distance to the near plane.
         near_m: f32 = "f32",
-        /// One bit for each pass that runs in this frame, by its place in the pass list.
-        passes: u32 = "u32",
+        /// The pane's number.
+        pane: u32 = "u32",
         /// Where the pane's lights start, in the lights of every pane laid end to end.
         first_light: u32 = "u32",
         /// How many it has.
         light_count: u32 = "u32",
+        /// One bit for each pass that runs in this frame, by its place in the pass list.
+        passes: [u32; 4] = "vec4u",
+        /// For each level, the pane's first column and row, then its last.
+        bounds: [[i32; 4]; LEVELS] = "array<vec4i, 8>",
         /// How to read the pane's cascades.
         shadows: Shadows = "Shadows",
     }

@@ -15,7 +15,7 @@ impl Judge {
         [x, y]: [u32; 2],
     ) -> Vec<(Attachment, Mark)> {
         let mut marks = Vec::new();
-        for group in groups(frame) {
+        for group in &groups(frame) {
             let expected = self.run(group, frame);
             let [width, height] = expected[0].1.size;
             let index = (x < width && y < height).then(|| y as usize * width as usize + x as usize);

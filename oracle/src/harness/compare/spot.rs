@@ -11,9 +11,9 @@ const SAMPLE: usize = 256;
 
 impl Judge {
     /// Has the reference read what `group` read when it drew `actual`.
-    pub fn follow(&mut self, group: &[Pass], actual: &Capture) {
-        let first = &group[0];
-        for attachment in first.inputs.iter().copied().chain(first.depth.attachment()) {
+    pub fn follow(&mut self, group: &[&Pass], frame: &Frame, actual: &Capture) {
+        let inputs = group.iter().flat_map(|pass| frame.inputs(pass));
+        for attachment in inputs.chain(group[0].depth.attachment()) {
             if let Some(picture) = actual.get(attachment) {
                 self.reference.replace(attachment, picture.to_image());
             }
@@ -21,14 +21,14 @@ impl Judge {
     }
 
     /// What `group` should write, once it has been [`follow`](Self::follow)ed.
-    pub fn expected(&mut self, group: &[Pass], frame: &Frame) -> Vec<(Attachment, Picture)> {
+    pub fn expected(&mut self, group: &[&Pass], frame: &Frame) -> Vec<(Attachment, Picture)> {
         self.run(group, frame)
     }
 
     /// One of the `wanted` texels that [`compare`](Self::compare) would not explain, if any.
     pub fn find_unexplained(
         &self,
-        group: &[Pass],
+        group: &[&Pass],
         frame: &Frame,
         expected: &[(Attachment, Picture)],
         actual: &Capture,

@@ -8,7 +8,7 @@ pub use readings::{Reading, Readings, Standing};
 use serde::Serialize;
 use twinpass_device::tape;
 use twinpass_frame::Frame;
-use twinpass_frame::passes::{BUFFER_WIDTH, FINAL, Geometry, PASSES, Pass};
+use twinpass_frame::passes::{BUFFER_WIDTH, Extent, FINAL, Geometry, PASSES, Pass};
 use twinpass_gpu::{Options, Renderer, texture_format};
 use twinpass_scene::{Planner, Source};
 
@@ -153,7 +153,7 @@ impl fmt::Display for PixelReport {
 }
 
 fn is_of_the_frame(pass: &Pass) -> bool {
-    !matches!(pass.geometry, Geometry::Skins | Geometry::Casters)
+    pass.extent == Extent::Level(0)
 }
 
 fn size_of(frame: &Frame, pass: &Pass) -> [u32; 2] {
@@ -172,7 +172,8 @@ fn named(mut found: explain::Pass, pass: &Pass, frame: &Frame, planner: &Planner
     let changes = found.fragments.iter_mut().flat_map(|fragment| &mut fragment.changes);
     for Change { output, .. } in changes.chain(&mut found.outputs) {
         // Only the caller's target lacks the renderer's label.
-        let attachment = pass.outputs().find(|it| it.to_string() == *output).unwrap_or(FINAL);
+        let attachment =
+            pass.outputs().find(|it| it.to_string() == *output).unwrap_or(frame.shown());
         *output = attachment.name.into();
     }
     if matches!(pass.geometry, Geometry::Casters | Geometry::Meshes | Geometry::Blended) {

@@ -49,9 +49,9 @@ impl Checks {
 
     /// The bits of the passes whose attachments the `chosen` checks overwrite. Skinning is done for
     /// the view's own frame with other skins, and the rest for another frame altogether.
-    pub fn spoil(&self, chosen: impl Fn(&str) -> bool) -> u32 {
+    pub fn spoil(&self, chosen: impl Fn(&str) -> bool) -> u64 {
         let bits =
-            |pass: &Pass| if pass == SKINNED_POSITION.writer() { pass.bit() } else { u32::MAX };
+            |pass: &Pass| if pass == SKINNED_POSITION.writer() { pass.bit() } else { u64::MAX };
         self.0.iter().filter(|(name, _)| chosen(name)).fold(0, |all, (_, it)| all | bits(it.pass))
     }
 

@@ -61,7 +61,7 @@ impl Mutant {
 
     /// Whether its file is part of this pass's module.
     pub(super) fn is_in(&self, pass: &Pass) -> bool {
-        pass.name == self.stem || pass.libraries.contains(&self.stem)
+        pass.stem == self.stem || pass.libraries.contains(&self.stem)
     }
 
     fn is_valid(&self, shaders: &Shaders) -> bool {

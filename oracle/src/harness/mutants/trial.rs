@@ -108,7 +108,7 @@ pub(super) struct Sitting<'a> {
 struct Unaltered {
     capture: Capture,
     /// The bits of the passes whose attachments in the renderer may now hold something else.
-    spoilt: u32,
+    spoilt: u64,
 }
 
 /// What a mutant has changed so far.
@@ -172,7 +172,7 @@ impl<'a> Sitting<'a> {
         leg: Leg,
     ) -> Result<Option<Cause>, Error> {
         let reached = Vec::from_iter(self.reaches.iter().filter(|it| it.holds(quarry.mutant)));
-        let altered: u32 = reached.iter().map(|it| it.pass.bit()).sum();
+        let altered: u64 = reached.iter().map(|it| it.pass.bit()).sum();
         let guards_the_driver = leg == Leg::Builtin
             && quarry.survives.contains(&Leg::Shipped)
             && reached.iter().any(|it| it.has_loop);
@@ -181,12 +181,12 @@ impl<'a> Sitting<'a> {
         }
 
         let (mut changes, mut cause) = (Changes::default(), None);
-        for group in Vec::from_iter(compare::groups(&self.frame)) {
+        for group in &compare::groups(&self.frame) {
             let is_past_them = altered < group[0].bit();
             if is_past_them && (changes.attachments.is_empty() || cause.is_some()) {
                 break;
             }
-            for pass in group {
+            for &pass in group {
                 self.run(&mut harness.legs, quarry, leg, pass, altered, &mut changes)?;
             }
             let Some(actual) = changes.capture.as_ref().filter(|_| cause.is_none()) else {
@@ -214,13 +214,13 @@ impl<'a> Sitting<'a> {
         quarry: &mut Quarry,
         leg: Leg,
         pass: &'static Pass,
-        altered: u32,
+        altered: u64,
         changes: &mut Changes,
     ) -> Result<(), Error> {
         let (frame, unaltered) =
             (&self.frame, &mut self.unaltered[usize::from(leg == Leg::Shipped)]);
         let is_altered = altered & pass.bit() != 0;
-        let may_change = is_altered || reads_any(pass, &changes.attachments);
+        let may_change = is_altered || reads_any(frame, pass, &changes.attachments);
         if !may_change && unaltered.spoilt & pass.bit() == 0 {
             return Ok(());
         }
@@ -246,7 +246,7 @@ impl<'a> Sitting<'a> {
     fn hear(
         &mut self,
         harness: &Harness,
-        group: &[Pass],
+        group: &[&Pass],
         actual: &Capture,
         changed: &[Attachment],
     ) -> Result<Option<Cause>, Error> {
@@ -255,9 +255,9 @@ impl<'a> Sitting<'a> {
         };
         let unaltered = &unaltered[1].capture;
         // A texel that is as it was, in a pass whose inputs are too, has the verdict that it had.
-        let has_other_inputs = reads_any(&group[0], changed);
+        let has_other_inputs = reads_any(frame, group[0], changed);
         let mut is_new = vec![has_other_inputs; unaltered[first_output(group)].len()];
-        for attachment in group.iter().flat_map(Pass::outputs) {
+        for attachment in group.iter().flat_map(|pass| pass.outputs()) {
             let places = unaltered[attachment].differences(&actual[attachment]);
             places.into_iter().for_each(|place| is_new[place] = true);
         }
@@ -265,7 +265,7 @@ impl<'a> Sitting<'a> {
             return Ok(None);
         }
 
-        judge.follow(group, actual);
+        judge.follow(group, frame, actual);
         let own = has_other_inputs.then(|| judge.expected(group, frame));
         let mut usual = |judge: &mut Judge| {
             expected.remove(group[0].name).unwrap_or_else(|| judge.expected(group, frame))
@@ -273,7 +273,7 @@ impl<'a> Sitting<'a> {
         let mut pictures = own.unwrap_or_else(|| usual(judge));
         let found = judge.find_unexplained(group, frame, &pictures, actual, |it| is_new[it]);
         if has_other_inputs {
-            judge.follow(group, unaltered);
+            judge.follow(group, frame, unaltered);
             pictures = usual(judge);
         }
         let found_before = found.and_then(|(_, place)| {
@@ -345,12 +345,12 @@ fn clear_buffers(legs: &mut Legs, leg: Leg, frame: &Frame, pass: &Pass) -> Resul
     Ok(())
 }
 
-fn reads_any(pass: &Pass, attachments: &[Attachment]) -> bool {
+fn reads_any(frame: &Frame, pass: &Pass, attachments: &[Attachment]) -> bool {
     let tested = pass.depth.attachment().filter(|_| !matches!(pass.depth, Depth::Write(_)));
-    pass.inputs.iter().copied().chain(tested).any(|it| attachments.contains(&it))
+    frame.inputs(pass).chain(tested).any(|it| attachments.contains(&it))
 }
 
-fn first_output(group: &[Pass]) -> Attachment {
+fn first_output(group: &[&Pass]) -> Attachment {
     group[0].outputs().next().expect("a pass writes something")
 }
 

@@ -28,18 +28,25 @@ impl Image {
         convert::decode(format, load_texels::<F>(&self.words()[tile * words..][..words], &offsets))
     }
 
-    /// [`Lane::texel_at`](crate::Lane::texel_at).
+    /// [`Lane::load_texel`](crate::Lane::load_texel).
     #[inline(always)]
-    pub(crate) fn load_at<F: Packed>(&self, at: Vec2<F>) -> Vec4<F> {
+    pub(crate) fn load_at<F: Packed>(&self, [x, y]: [F::Word; 2]) -> Vec4<F> {
         outlined!(F, {
-            let [x, y] = self.clamped(at, 1);
-            let (place, mut texel) =
-                (self.column::<F>(x) + self.row::<F>(y), [F::Word::splat(0); 4]);
-            for (plane, word) in (0..).zip(&mut texel[..self.format.words()]) {
-                *word = F::gather(self.words(), place + plane * PLANE_WORDS as u32);
-            }
-            convert::decode(self.format, texel)
+            let place = self.column::<F>(x) + self.row::<F>(y);
+            convert::with_common_format!(
+                F, self.format, |format| self.gather_as(format, place),
+                R8Unorm Rgba8Unorm Rgba16Float Rg11b10Ufloat Depth32Float R32Float Rg16Float
+            )
         })
+    }
+
+    #[inline(always)]
+    fn gather_as<F: Packed>(&self, format: Format, place: F::Word) -> Vec4<F> {
+        let mut texel = [F::Word::splat(0); 4];
+        for (plane, word) in (0..).zip(&mut texel[..format.words()]) {
+            *word = F::gather(self.words(), place + plane * PLANE_WORDS as u32);
+        }
+        convert::decode(format, texel)
     }
 
     /// [`Lane::depths_at`](crate::Lane::depths_at). A square lies within three quads each way, and
@@ -68,7 +75,7 @@ impl Image {
 
     /// The nearest corner from which a square of this side lies in the image.
     #[inline(always)]
-    fn clamped<F: Packed>(&self, corner: Vec2<F>, side: u32) -> [F::Word; 2] {
+    pub(crate) fn clamped<F: Packed>(&self, corner: Vec2<F>, side: u32) -> [F::Word; 2] {
         inlined!(|axis| {
             let last = self.size[axis].saturating_sub(side) as f32;
             corner.to_array()[axis].clamp(F::splat(0.0), F::splat(last)).to_int()

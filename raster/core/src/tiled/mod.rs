@@ -5,6 +5,8 @@
 //! 2. Each [`tile`] then takes its bins in the order of their chunks, which is draw order at any
 //!    thread count. For sixteen triangles at a time it does their [`setup`], finds and depth-tests
 //!    the pixels that they [`cover`], and packs the surviving quads into vectors to [`shade`].
+//!
+//! A full-screen pass needs none of that, and goes straight to a [`sweep`](mod@sweep) of each tile.
 
 pub(crate) mod bins;
 pub(crate) mod cover;
@@ -14,6 +16,7 @@ mod output;
 mod piece;
 pub(crate) mod setup;
 mod shade;
+mod sweep;
 mod tile;
 
 use std::sync::Mutex;
@@ -21,6 +24,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use twinpass_maths::lanes::Simd;
 
+pub(crate) use self::sweep::sweep;
 use crate::{Draw, Program, Rules, Targets, image};
 
 /// Few enough that a chunk's vertices, with those that clipping adds, are numbered in 16 bits.

@@ -29,6 +29,18 @@ pub(super) struct Surface<'a> {
     clear: Option<[u32; 4]>,
 }
 
+impl Tile<'_> {
+    /// Fills each surface that asks for it.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        for surface in self.depth.iter_mut().chain(&mut self.colours) {
+            if let Some(texel) = surface.clear {
+                image::fill(surface.planes, texel);
+            }
+        }
+    }
+}
+
 /// Every tile, in reading order.
 pub(super) fn split<'a>(
     targets: &'a mut Targets,
@@ -65,11 +77,7 @@ impl<P: Program> Kernel for Job<'_, P> {
     #[inline(always)]
     fn run<F: Wide>(self) {
         let Self { pass, wave, chunks, bins, mut tile, scratch } = self;
-        for surface in tile.depth.iter_mut().chain(&mut tile.colours) {
-            if let Some(texel) = surface.clear {
-                image::fill(surface.planes, texel);
-            }
-        }
+        tile.clear();
         let origin = tile.origin;
         let mut shader = Shader::<F>::new(pass.rules);
 

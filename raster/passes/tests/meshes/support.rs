@@ -101,7 +101,15 @@ pub fn frame(objects: Vec<Object>, draws: Vec<Draw>, skins: Vec<Skin>) -> Frame 
     let pane =
         Pane { cascades: vec![sight.clone()], sight, blended: Vec::new(), lamps: Vec::new() };
     let light_format = Format::Rgba16Float;
-    Frame { size: [SIDE; 2], panes: vec![pane], objects, skins, slides: None, light_format }
+    Frame {
+        size: [SIDE; 2],
+        panes: vec![pane],
+        objects,
+        skins,
+        slides: None,
+        light_format,
+        effects: Default::default(),
+    }
 }
 
 /// These attachments' words, once every instruction set has been seen to give the same.

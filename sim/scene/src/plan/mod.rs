@@ -13,8 +13,8 @@ mod wind;
 
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
-use twinpass_frame::Frame;
 use twinpass_frame::passes::EVEN_LIGHTS;
+use twinpass_frame::{Effects, Frame};
 
 pub use self::shape::Shape;
 pub use self::shot::{Moment, Optimisations, Shot};
@@ -79,6 +79,7 @@ impl<'a> Planner<'a> {
             skins: planner.instances.skins,
             slides: scene.slides.clone(),
             light_format: EVEN_LIGHTS.format,
+            effects: Effects::default(),
         };
         frame.update_views();
         frame

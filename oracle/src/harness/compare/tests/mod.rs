@@ -124,7 +124,7 @@ fn the_reference_lies_within_its_own_bounds(
 ) {
     let frame = frame_at(scene, size);
     let (actual, mut judge) = (capture_under(rules, &frame), judge(rules));
-    for group in groups(&frame) {
+    for group in &groups(&frame) {
         let expected = judge.run(group, &frame);
         let everything = vec![(1 << expected.len()) - 1; expected[0].1.len()];
         let verdicts = judge.case(group, &frame, &expected, &actual).judge_texels(&everything);

@@ -1,0 +1,18 @@
+//! What happens to a picture between its lighting and its display.
+
+/// How many samples and levels the effects take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs)]
+pub enum Quality {
+    Low,
+    #[default]
+    Medium,
+    High,
+}
+
+/// A scene's post chain. The default has no effect switched on, which leaves the tone map alone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Post {
+    /// For all of the effects.
+    pub quality: Quality,
+}
