@@ -1,0 +1,3 @@
+//! The effects that follow lighting, on pictures made by hand, against answers known in advance.
+
+mod support;
