@@ -29,7 +29,7 @@ pub(crate) enum Binding {
     Poses,
     Input(Attachment),
     Source(passes::Source),
-    /// A buffer that a compute pass writes.
+    /// A buffer or a texture that a compute pass writes.
     Output(Attachment),
     Paint,
     Texture(Slot),
@@ -78,7 +78,7 @@ impl<'a> Group<'a> {
                 };
                 let inputs = pass.inputs.iter().copied().map(Input);
                 let inputs = inputs.chain(pass.sources.iter().copied().map(Source));
-                let outputs = pass.outputs().filter(|it| it.is_buffer()).map(Output);
+                let outputs = pass.outputs().filter(|_| pass.is_compute()).map(Output);
                 own.iter().copied().chain(inputs).chain(outputs).collect()
             }
             Self::Material => {
@@ -92,9 +92,8 @@ impl<'a> Group<'a> {
 
     fn visibility(self, binding: Binding) -> ShaderStages {
         match (self, binding) {
-            (Self::Skin | Self::Pass(Pass { geometry: Geometry::Skins, .. }), _) => {
-                ShaderStages::COMPUTE
-            }
+            (Self::Skin, _) => ShaderStages::COMPUTE,
+            (Self::Pass(pass), _) if pass.is_compute() => ShaderStages::COMPUTE,
             (Self::Deform, _) => ShaderStages::VERTEX,
             (_, Binding::Input(input)) if input.is_buffer() => ShaderStages::VERTEX,
             (_, Binding::View | Binding::Objects | Binding::Paint) => ShaderStages::VERTEX_FRAGMENT,
@@ -158,6 +157,7 @@ enum Kind {
     Array { element: &'static str, read_only: bool },
     Texture(wgpu::TextureSampleType),
     Layers { filterable: bool },
+    Storage(Format),
     Sampler,
 }
 
@@ -190,6 +190,7 @@ impl Binding {
             Self::Input(it) | Self::Output(it) => {
                 let kind = match it.format {
                     _ if it.is_buffer() => array("vec4f"),
+                    format if self == Self::Output(it) => Kind::Storage(format),
                     Format::Depth32Float => Kind::Texture(Depth),
                     format if is_uint(format) => Kind::Texture(Uint),
                     _ => Kind::Texture(Float { filterable: false }),
@@ -219,6 +220,11 @@ impl Binding {
             Kind::Layers { filterable } => {
                 texture(wgpu::TextureSampleType::Float { filterable }, D2Array)
             }
+            Kind::Storage(format) => wgpu::BindingType::StorageTexture {
+                access: wgpu::StorageTextureAccess::WriteOnly,
+                format: crate::texture_format(format),
+                view_dimension: D2,
+            },
             Kind::Sampler => hook.sampler_type(),
         }
     }

@@ -36,6 +36,10 @@ pub(crate) fn prelude(pass: &Pass) -> String {
     lines.extend(bindings(pass).map(|(naga::ResourceBinding { group, binding }, it)| {
         format!("@group({group}) @binding({binding}) {};", declaration(it))
     }));
+    if let Some([width, height]) = pass.workgroup {
+        lines
+            .push(format!("const GROUP_WIDTH: u32 = {width}; const GROUP_HEIGHT: u32 = {height};"));
+    }
     if pass.geometry != Geometry::Skins {
         lines.push(RUNS.into());
         if !pass.colours.is_empty() {
@@ -82,6 +86,10 @@ fn declaration(binding: Binding) -> String {
         Kind::Texture(TextureSampleType::Uint) => format!("var {name}: texture_2d<u32>"),
         Kind::Texture(_) => format!("var {name}: texture_2d<f32>"),
         Kind::Layers { .. } => format!("var {name}: texture_2d_array<f32>"),
+        Kind::Storage(format) => {
+            let format = format!("{format:?}").to_lowercase();
+            format!("var {name}: texture_storage_2d<{format}, write>")
+        }
         Kind::Sampler => format!("var {name}: sampler"),
     }
 }

@@ -21,6 +21,9 @@ pub struct Pass {
     pub libraries: &'static [&'static str],
     /// What it draws.
     pub geometry: Geometry,
+    /// If it has one, a pass over [`Geometry::Panes`] runs in compute, in workgroups of this width
+    /// and height: an invocation for each texel, counted from its pane's first.
+    pub workgroup: Option<[u32; 2]>,
     /// What it reads. A shader sees each under the name `PASS_NAME`, and must ask
     /// [`View::passes`](crate::uniforms::View::passes) before it reads one whose pass may be idle.
     pub inputs: &'static [Attachment],
@@ -159,6 +162,7 @@ impl Pass {
             stem: name,
             libraries: &[],
             geometry: Geometry::Panes,
+            workgroup: None,
             inputs: &[],
             sources: &[],
             depth: Depth::None,
@@ -177,6 +181,11 @@ impl Pass {
     /// Its bit in [`View::passes`](crate::uniforms::View::passes).
     pub fn bit(&self) -> u64 {
         1 << self.number()
+    }
+
+    /// Whether it is dispatched, and not drawn.
+    pub fn is_compute(&self) -> bool {
+        self.geometry == Geometry::Skins || self.workgroup.is_some()
     }
 
     /// How many times its attachments halve the frame's size. Its shader calls this `LEVEL`.
@@ -201,6 +210,11 @@ impl Attachment {
     /// If it isn't from the pass list.
     pub fn writer(self) -> &'static Pass {
         PASSES.iter().find(|pass| pass.name == self.pass).expect("its pass is in the list")
+    }
+
+    /// Whether it is a texture that a compute pass stores into.
+    pub fn is_storage_texture(self) -> bool {
+        self.writer().workgroup.is_some()
     }
 
     /// Whether it is a compute pass's buffer, and so not a texture.
