@@ -2,4 +2,7 @@
 
 /// Which of the optional passes run, with the assets that they read. The default is none.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Effects {}
+pub struct Effects {
+    /// The baked light.
+    pub baked: Option<std::sync::Arc<crate::BakedMaps>>,
+}

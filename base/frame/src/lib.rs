@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod assets;
+mod baked;
 pub mod constants;
 mod deform;
 mod effects;
@@ -15,6 +16,7 @@ mod pattern;
 pub mod uniforms;
 
 pub use assets::{Attributes, Map, Material, Mesh, Slides, Slot, Texture};
+pub use baked::{BakedMaps, Halves, Lightmap, Probes, SunMap};
 pub use deform::{Bake, Bone, Deform, Rigging, Skin};
 pub use effects::Effects;
 pub use frame::{Area, Draw, Frame, Lamp, Pane, Sight};

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod animation;
+pub mod baked;
 mod bounds;
 pub mod convex;
 pub mod crowd;

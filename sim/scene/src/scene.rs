@@ -7,6 +7,7 @@ use glam::{DAffine3, DVec3};
 use twinpass_frame::{Material, Mesh, Slides};
 
 use crate::animation::Figure;
+use crate::baked::BakedLight;
 use crate::crowd::Crowd;
 use crate::light::Light;
 use crate::post::Post;
@@ -29,6 +30,8 @@ pub struct Scene {
     pub daylight: Daylight,
     /// How the sun casts shadows, if it does.
     pub shadows: Option<Shadows>,
+    /// Bounce light and static shadows, if they have been baked.
+    pub baked: Option<Arc<BakedLight>>,
     /// Lights besides the sun and those that figures carry.
     pub lights: Vec<Light>,
     /// What lights project.
@@ -45,6 +48,11 @@ impl Scene {
     /// The cameras of each view.
     pub fn views(&self) -> impl Iterator<Item = &[Camera]> {
         self.cameras.chunks(1).chain(self.splits.iter().map(Vec::as_slice))
+    }
+
+    /// Whether `shape` is drawn into the cascades: it casts a shadow, and that isn't baked.
+    pub fn casts_into_cascades(&self, shape: &crate::Shape) -> bool {
+        !shape.material.blended && !self.baked.as_ref().is_some_and(|it| it.is_static(shape.id))
     }
 
     /// Whether its frames depend on the tick.

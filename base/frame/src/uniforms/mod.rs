@@ -22,12 +22,14 @@ macro_rules! uniforms {
     )*};
 }
 
+mod baked;
 mod light;
 mod object;
 mod paint;
 mod shadows;
 mod view;
 
+pub use baked::*;
 pub use light::*;
 pub use object::{Influence, Job, Morph, Object};
 pub use paint::*;
@@ -45,13 +47,15 @@ pub struct Layout {
     pub fields: &'static [(&'static str, &'static str, usize)],
 }
 
-pub(crate) const CONSTANTS: &[&[(&str, f32)]] = &[light::NAMED, paint::NAMED, shadows::NAMED];
+pub(crate) const CONSTANTS: &[&[(&str, f32)]] =
+    &[baked::NAMED, light::NAMED, paint::NAMED, shadows::NAMED];
 
 /// Every struct.
 pub const LAYOUTS: &[Layout] = &[
     View::LAYOUT,
     Shadows::LAYOUT,
     Lookup::LAYOUT,
+    Baked::LAYOUT,
     Object::LAYOUT,
     Influence::LAYOUT,
     Morph::LAYOUT,

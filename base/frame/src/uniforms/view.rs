@@ -37,5 +37,7 @@ uniforms! {
         bounds: [[i32; 4]; LEVELS] = "array<vec4i, 8>",
         /// How to read the pane's cascades.
         shadows: Shadows = "Shadows",
+        /// How to read the baked light.
+        baked: super::Baked = "Baked",
     }
 }

@@ -81,6 +81,9 @@ impl<'a> Planner<'a> {
             light_format: EVEN_LIGHTS.format,
             effects: Effects::default(),
         };
+        if let Some(baked) = &scene.baked {
+            baked.light(&mut frame, shot.panes().iter().map(|it| self.anchored(it.0.position)));
+        }
         frame.update_views();
         frame
     }

@@ -62,7 +62,8 @@ impl<'a> Panes<'a> {
             Choice { shape, level, origin }
         };
         let seen = self.within(Frustum::new(clip_from_world, origin));
-        let casters = seen.filter(|shape| !shape.material.blended).map(choose).collect();
+        let casters =
+            seen.filter(|shape| self.scene.casts_into_cascades(shape)).map(choose).collect();
         Sight { area, view: projection(clip_from_world), draws: self.batched(casters) }
     }
 

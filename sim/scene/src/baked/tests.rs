@@ -1,0 +1,1 @@
+//! Planning with baked light.
