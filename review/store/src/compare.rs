@@ -26,6 +26,7 @@ pub fn compare(name: &str, stem: &str, old: &Files, new: &Files) -> Entry {
         (Contents::Missing, Contents::Missing) => {}
         (Contents::Missing, _) => lines.push("it is a new golden".into()),
         (_, Contents::Missing) => lines.push("the golden was removed".into()),
+        (Contents::Lock(old), Contents::Lock(new)) => lines.extend(new.changes_from(old)),
         _ => lines.extend(found.iter().filter_map(|(it, change)| Some(line(it, change.as_ref()?)))),
     }
     // A new golden has no pass to blame.
@@ -77,7 +78,7 @@ impl<'a> Side<'a> {
 
     fn slots(&self) -> Vec<Slot<'_>> {
         match &self.contents {
-            Contents::Missing | Contents::Damaged(_) => Vec::new(),
+            Contents::Missing | Contents::Damaged(_) | Contents::Lock(_) => Vec::new(),
             Contents::Picture(picture) => vec![Slot {
                 key: (None, "", ""),
                 identity: format!("{} {}", shape(picture), picture.hash()),

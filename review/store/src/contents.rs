@@ -5,6 +5,7 @@ use std::path::Path;
 
 use twinpass_picture::{FileError, Format, Picture, export, lossless};
 
+use crate::lock::Lock;
 use crate::names::{EXTENSIONS, FINAL, FileName, PART};
 use crate::record::{Output, Record, SceneRecord, shape};
 use crate::snapshot::{self, Header, Kind, Snapshot};
@@ -33,6 +34,8 @@ pub enum Contents {
     Capture(Record),
     /// A scene's hashes and checks.
     Scene(SceneRecord),
+    /// A scene's collision geometry.
+    Lock(Lock),
     /// Nothing that can be compared with. This names the file and the cause.
     Damaged(String),
 }
@@ -123,6 +126,9 @@ impl Files {
             (_, Kind::Scene, _) => SceneRecord::parse(bytes)
                 .map(Contents::Scene)
                 .map_err(|cause| format!("{name} is damaged: {cause}")),
+            (_, Kind::Lock, _) => Lock::parse(&text)
+                .map(Contents::Lock)
+                .map_err(|cause| format!("{name} is damaged: {cause}")),
             _ => Err(format!("{name} is damaged: it has no golden's header")),
         };
         Ok(contents.unwrap_or_else(Contents::Damaged))
@@ -155,6 +161,7 @@ impl Files {
         match (text.kind(), Record::parse(&text)) {
             (Kind::Scene, _) => snapshots.push(format!("{stem}{FINAL}")),
             (Kind::Test, Ok(it)) => snapshots.extend(it.outputs().map(|(_, it)| part(stem, it))),
+            (Kind::Lock, _) => {}
             _ => return self,
         }
         let names = |it: &String| [Some(FileName::text(it).accepted()), self.picture_name(it)];
@@ -168,7 +175,7 @@ impl Files {
         match self.contents(stem).map_err(|error| error.to_string())? {
             Contents::Missing => return Err(format!("{stem}.snap is missing")),
             Contents::Damaged(damage) => return Err(damage),
-            Contents::Picture(_) => {}
+            Contents::Picture(_) | Contents::Lock(_) => {}
             Contents::Scene(scene) => drop(self.final_picture(stem, &scene)?),
             Contents::Capture(record) => {
                 record.outputs().try_for_each(|(_, it)| self.output(stem, it).map(drop))?;
@@ -234,7 +241,10 @@ pub(crate) fn refuse_to_replace(name: &str, text: &Snapshot) -> Result<(), FileE
         _ if text.kind() == Kind::Foreign => {
             "it is a snapshot that Twinpass didn't write: give the golden another name".into()
         }
-        _ => return Ok(()),
+        _ => match Lock::refusal(text) {
+            Some(cause) => cause,
+            None => return Ok(()),
+        },
     };
     Err(FileError::new(Path::new(name), cause))
 }

@@ -143,7 +143,7 @@ fn is_orphan(folder: &Folder, name: &str) -> bool {
         Kind::Unknown => true,
         // A scene's picture is written with no expression, and insta's macros write one.
         Kind::Foreign => text.field("extension").is_some() && text.field("expression").is_none(),
-        Kind::Test | Kind::Scene => false,
+        Kind::Test | Kind::Scene | Kind::Lock => false,
     })
 }
 

@@ -35,7 +35,7 @@ pub(crate) trait Shelf {
         let capture = snapshot.split_once(PART).map(|(stem, _)| stem);
         let scene = || snapshot.strip_suffix(FINAL).filter(|it| self.kind(it) == Kind::Scene);
         match self.kind(snapshot) {
-            Kind::Scene => Some(snapshot),
+            Kind::Scene | Kind::Lock => Some(snapshot),
             Kind::Test => capture.or(Some(snapshot)),
             Kind::Foreign => scene(),
             Kind::Unknown => scene().or(capture.filter(|it| self.kind(it) == Kind::Test)),

@@ -56,6 +56,8 @@ pub(crate) enum Kind {
     Test,
     /// A scene's record.
     Scene,
+    /// A [`Lock`](crate::Lock).
+    Lock,
     /// Any other insta snapshot. A scene's picture is one, but for its name.
     Foreign,
     /// It is absent, or too damaged to tell.
@@ -75,6 +77,8 @@ impl Snapshot {
         let has = |key: &str| self.0.lines().any(|line| line.trim_start().starts_with(key));
         if self.signature().is_some() {
             Kind::Test
+        } else if crate::Lock::version(self).is_some() {
+            Kind::Lock
         } else if ["format:", "arithmetic:", "size:"].into_iter().all(has) {
             Kind::Scene
         } else if self.0.lines().any(|line| line.trim_end() == "---") && has("source:") {

@@ -16,6 +16,7 @@ use crate::contents::part;
 use crate::entries::json_files;
 use crate::folder::Folder;
 use crate::golden::Golden;
+use crate::lock::Lock;
 use crate::names::{FileName, PART, keyed};
 use crate::project::Project;
 use crate::record::Record;
@@ -72,6 +73,8 @@ impl Project {
                 let is_unused = match text.kind() {
                     Kind::Test => is_stray || evidence.is_against(&golden, &text),
                     Kind::Scene => is_of_a_file && !has_scene_file(&path, &stem),
+                    Kind::Lock => Lock::subject(&stem, &text)
+                        .is_some_and(|(stem, is_beside)| is_beside && !has_scene_file(&path, stem)),
                     Kind::Foreign | Kind::Unknown => false,
                 };
                 unused.extend(is_unused.then_some(golden));
@@ -84,8 +87,12 @@ impl Project {
 /// The `.snap` file of each scene's golden in `folder` that is of none of these built-in scenes,
 /// nor of a scene file beside it.
 pub fn unused_scenes(folder: &Path, names: &[&str]) -> Vec<PathBuf> {
-    let scenes = records(folder).into_iter().filter(|(_, text, _)| text.kind() == Kind::Scene);
-    (scenes.filter(|(stem, ..)| !names.contains(&&**stem) && !has_scene_file(folder, stem)))
+    let is_unused = |(stem, text, _): &(String, Snapshot, bool)| {
+        let scene = (text.kind() == Kind::Scene).then_some(&**stem);
+        let scene = scene.or_else(|| Some(Lock::subject(stem, text)?.0));
+        scene.is_some_and(|it| !names.contains(&it) && !has_scene_file(folder, it))
+    };
+    (records(folder).into_iter().filter(is_unused))
         .map(|(stem, ..)| Golden::in_folder(folder, &stem).path().into())
         .collect()
 }
