@@ -11,8 +11,10 @@ pub mod constants;
 mod deform;
 mod effects;
 mod frame;
+mod margins;
 pub mod passes;
 mod pattern;
+mod table;
 pub mod uniforms;
 
 pub use assets::{Attributes, Map, Material, Mesh, Slides, Slot, Texture};
@@ -21,5 +23,6 @@ pub use deform::{Bake, Bone, Deform, Rigging, Skin};
 pub use effects::Effects;
 pub use frame::{Area, Draw, Frame, Lamp, Pane, Sight};
 pub use pattern::{Burns, Motif, Pattern};
+pub use table::Table;
 pub use twinpass_maths::format::Format;
 pub use twinpass_maths::sampling::{Filter, Sampler, Wrap};

@@ -23,6 +23,7 @@ macro_rules! uniforms {
 }
 
 mod baked;
+mod display;
 mod light;
 mod object;
 mod paint;
@@ -30,6 +31,7 @@ mod shadows;
 mod view;
 
 pub use baked::*;
+pub use display::{Display, Lattice};
 pub use light::*;
 pub use object::{Influence, Job, Morph, Object};
 pub use paint::*;
@@ -62,4 +64,6 @@ pub const LAYOUTS: &[Layout] = &[
     Job::LAYOUT,
     Paint::LAYOUT,
     Light::LAYOUT,
+    Display::LAYOUT,
+    Lattice::LAYOUT,
 ];

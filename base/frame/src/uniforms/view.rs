@@ -37,6 +37,8 @@ uniforms! {
         bounds: [[i32; 4]; LEVELS] = "array<vec4i, 8>",
         /// How to read the pane's cascades.
         shadows: Shadows = "Shadows",
+        /// How its radiance becomes a picture.
+        display: super::Display = "Display",
         /// How to read the baked light.
         baked: super::Baked = "Baked",
     }
