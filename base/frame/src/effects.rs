@@ -3,6 +3,10 @@
 /// Which of the optional passes run, with the assets that they read. The default is none.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Effects {
+    /// Screen-space ambient occlusion.
+    pub occlusion: bool,
+    /// Adaptive exposure.
+    pub exposure: bool,
     /// The baked light.
     pub baked: Option<std::sync::Arc<crate::BakedMaps>>,
 }

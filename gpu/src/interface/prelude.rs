@@ -1,6 +1,6 @@
 //! The WGSL declarations that are generated for each pass.
 
-use twinpass_frame::passes::{Attachment, Geometry, PASSES, Pass};
+use twinpass_frame::passes::{Attachment, BINS, Geometry, METER_LEVEL, PASSES, Pass};
 use twinpass_frame::uniforms::LAYOUTS;
 use twinpass_frame::{Bake, Deform, Motif, Slot, constants};
 use wgpu::TextureSampleType;
@@ -54,7 +54,12 @@ fn integers() -> impl Iterator<Item = (String, u32)> {
     let motifs = Motif::ALL.map(|it| (format!("{}_MOTIF", it.name().to_uppercase()), it.number()));
     let passes =
         PASSES.iter().map(|it| (format!("{}_PASS", it.name.to_uppercase()), it.number() as u32));
-    let sizes = [("BAKE_SIDE", Bake::SIDE), ("WORKGROUP", WORKGROUP)];
+    let sizes = [
+        ("BAKE_SIDE", Bake::SIDE),
+        ("WORKGROUP", WORKGROUP),
+        ("BINS", BINS),
+        ("METER_LEVEL", METER_LEVEL),
+    ];
     let others = Deform::NAMES.into_iter().zip(0..).chain(sizes);
     let others = others.map(|(name, value)| (name.into(), value));
     slots.into_iter().chain(motifs).chain(passes).chain(others)

@@ -11,14 +11,21 @@ mod burns;
 mod cascades;
 mod daylight;
 mod deform;
+mod dilate;
 mod direction;
+mod exposure;
 mod forward;
 mod gbuffer;
+mod histogram;
 mod inputs;
 mod lighting;
 mod lights;
+mod likeness;
 mod material;
 mod meshes;
+mod meter;
+mod obscurance;
+mod openness;
 mod pattern;
 mod prepass;
 mod punctual;
@@ -27,6 +34,7 @@ mod screen;
 mod shadow;
 mod skinning;
 mod sky;
+mod soften;
 mod sunlight;
 mod surface;
 mod taps;
@@ -72,10 +80,16 @@ pub fn submit<'a, C: Consumer<'a>>(
         "shadow" => consumer.consume(shadow::draws(pass, frame, inputs)),
         "prepass" => consumer.consume(prepass::draws(pass, frame, inputs)),
         "gbuffer" => consumer.consume(gbuffer::draws(pass, frame, inputs)),
+        "obscurance" => consumer.sweep(obscurance::draws(pass, frame, inputs)),
+        "dilate" => consumer.sweep(dilate::draws(pass, frame, inputs)),
+        "soften" => consumer.sweep(soften::draws(pass, frame, inputs)),
         "sunlight" => consumer.sweep(sunlight::draws(pass, frame, inputs)),
         "lights" => consumer.sweep(lights::draws(pass, frame, inputs)),
         "lighting" => consumer.sweep(lighting::draws(pass, frame, inputs)),
         "forward" => consumer.consume(forward::draws(pass, frame, inputs)),
+        "meter" => consumer.sweep(meter::draws(pass, frame, inputs)),
+        "histogram" => consumer.sweep(histogram::draws(pass, frame, inputs)),
+        "exposure" => consumer.sweep(exposure::draws(pass, frame, inputs)),
         "tonemap" => consumer.sweep(tonemap::draws(pass, frame, inputs)),
         name => panic!("the pass `{name}` has no twin"),
     }

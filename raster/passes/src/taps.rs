@@ -50,7 +50,7 @@ impl<'a> Taps<'a> {
 
     /// The nearest texel of the pane.
     #[inline(always)]
-    fn inside<F: Lane>(&self, Texel([x, y]): Texel<F>) -> [Index<F>; 2] {
+    pub fn inside<F: Lane>(&self, Texel([x, y]): Texel<F>) -> [Index<F>; 2] {
         let [left, top, right, bottom] = self.bounds.map(i32::cast_unsigned);
         [
             x.max(Word::splat(left)).min(Word::splat(right)),

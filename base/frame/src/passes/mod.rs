@@ -3,9 +3,13 @@
 //! Both renderers, the judge, the goldens and the command line are driven by this list.
 
 mod display;
+mod exposure;
+mod occlusion;
 mod scene;
 
 pub use display::*;
+pub use exposure::*;
+pub use occlusion::*;
 pub use scene::*;
 
 use crate::{Format, Frame};
@@ -137,10 +141,16 @@ pub const PASSES: &[Pass] = &[
     SHADOW_PASS,
     PREPASS_PASS,
     GBUFFER_PASS,
+    OBSCURANCE_PASS,
+    DILATE_PASS,
+    SOFTEN_PASS,
     SUNLIGHT_PASS,
     LIGHTS_PASS,
     LIGHTING_PASS,
     FORWARD_PASS,
+    METER_PASS,
+    HISTOGRAM_PASS,
+    EXPOSURE_PASS,
     TONEMAP_PASS,
 ];
 

@@ -101,8 +101,18 @@ pub(super) const LIGHTS_PASS: Pass = Pass {
 };
 
 pub(super) const LIGHTING_PASS: Pass = Pass {
-    libraries: &["screen", "direction", "brdf", "sky", "daylight"],
-    inputs: &[DEPTH, BASE_COLOUR, NORMAL, MATERIAL, EMISSION, SUNLIGHT, EVEN_LIGHTS, ODD_LIGHTS],
+    libraries: &["screen", "direction", "brdf", "sky", "openness", "daylight"],
+    inputs: &[
+        DEPTH,
+        BASE_COLOUR,
+        NORMAL,
+        MATERIAL,
+        EMISSION,
+        super::OPENNESS,
+        SUNLIGHT,
+        EVEN_LIGHTS,
+        ODD_LIGHTS,
+    ],
     colours: &[HDR],
 
     ..Pass::named("lighting")

@@ -24,16 +24,20 @@ macro_rules! uniforms {
 
 mod baked;
 mod display;
+mod eye;
 mod light;
 mod object;
+mod occlusion;
 mod paint;
 mod shadows;
 mod view;
 
 pub use baked::*;
 pub use display::{Display, Lattice};
+pub use eye::*;
 pub use light::*;
 pub use object::{Influence, Job, Morph, Object};
+pub use occlusion::*;
 pub use paint::*;
 pub use shadows::*;
 pub use view::View;
@@ -50,7 +54,7 @@ pub struct Layout {
 }
 
 pub(crate) const CONSTANTS: &[&[(&str, f32)]] =
-    &[baked::NAMED, light::NAMED, paint::NAMED, shadows::NAMED];
+    &[baked::NAMED, light::NAMED, eye::NAMED, occlusion::NAMED, paint::NAMED, shadows::NAMED];
 
 /// Every struct.
 pub const LAYOUTS: &[Layout] = &[
@@ -64,6 +68,8 @@ pub const LAYOUTS: &[Layout] = &[
     Job::LAYOUT,
     Paint::LAYOUT,
     Light::LAYOUT,
+    Obscurance::LAYOUT,
+    Eye::LAYOUT,
     Display::LAYOUT,
     Lattice::LAYOUT,
 ];

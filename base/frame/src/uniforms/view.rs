@@ -37,6 +37,10 @@ uniforms! {
         bounds: [[i32; 4]; LEVELS] = "array<vec4i, 8>",
         /// How to read the pane's cascades.
         shadows: Shadows = "Shadows",
+        /// How to sample its ambient occlusion.
+        obscurance: super::Obscurance = "Obscurance",
+        /// How its exposure adapts.
+        eye: super::Eye = "Eye",
         /// How its radiance becomes a picture.
         display: super::Display = "Display",
         /// How to read the baked light.

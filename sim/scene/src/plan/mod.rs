@@ -84,6 +84,12 @@ impl<'a> Planner<'a> {
         if let Some(baked) = &scene.baked {
             baked.light(&mut frame, shot.panes().iter().map(|it| self.anchored(it.0.position)));
         }
+        if let Some(occlusion) = &scene.post.occlusion {
+            occlusion.plan(scene.post.quality, &mut frame);
+        }
+        if let Some(exposure) = &scene.post.exposure {
+            exposure.plan(&shot.moment, &mut frame);
+        }
         frame.update_views();
         frame
     }

@@ -1,5 +1,12 @@
 //! What happens to a picture between its lighting and its display.
 
+mod exposure;
+mod occlusion;
+mod ranges;
+
+pub use exposure::Exposure;
+pub use occlusion::Occlusion;
+
 /// How many samples and levels the effects take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[expect(missing_docs)]
@@ -15,4 +22,8 @@ pub enum Quality {
 pub struct Post {
     /// For all of the effects.
     pub quality: Quality,
+    /// Screen-space ambient occlusion.
+    pub occlusion: Option<Occlusion>,
+    /// Exposure that adapts, from the daylight's own.
+    pub exposure: Option<Exposure>,
 }
