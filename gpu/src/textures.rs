@@ -39,15 +39,15 @@ pub(crate) fn bake(context: &Context, bake: &Bake) -> Result<wgpu::TextureView, 
     Ok(shape.upload(context, &bytes)?.create_view(&view))
 }
 
-struct Shape {
-    size: [u32; 2],
-    layers: usize,
-    levels: usize,
-    format: Format,
+pub(crate) struct Shape {
+    pub size: [u32; 2],
+    pub layers: usize,
+    pub levels: usize,
+    pub format: Format,
 }
 
 impl Shape {
-    fn check(&self, context: &Context, [side, layers]: [&'static str; 2]) -> Result<(), Error> {
+    pub fn check(&self, context: &Context, [side, layers]: [&'static str; 2]) -> Result<(), Error> {
         let (limits, [width, height]) = (&context.limits, self.size);
         Error::check(side, width.max(height).into(), limits.max_texture_dimension_2d.into())?;
         Error::check(layers, self.layers as u64, limits.max_texture_array_layers.into())
@@ -59,7 +59,7 @@ impl Shape {
         texels * self.layers * self.format.bytes()
     }
 
-    fn upload(&self, context: &Context, bytes: &[u8]) -> Result<wgpu::Texture, Error> {
+    pub fn upload(&self, context: &Context, bytes: &[u8]) -> Result<wgpu::Texture, Error> {
         let &Self { size: [width, height], layers, levels, format } = self;
         Error::require(!bytes.is_empty() && bytes.len() == self.bytes(), || {
             let texels = bytes.len() / format.bytes();
