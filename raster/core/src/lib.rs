@@ -20,6 +20,7 @@ mod merge;
 mod plain;
 mod program;
 mod rules;
+pub mod samples;
 mod state;
 mod stencil;
 mod texture;
@@ -99,7 +100,8 @@ impl Rasterizer {
     /// Runs one pass. Each pixel sees its triangles in the order given.
     ///
     /// # Panics
-    /// If the targets differ in size, or a viewport or an interface is beyond its limit.
+    /// If the targets differ in size, only some draws are multisampled, or a viewport or an
+    /// interface is beyond its limit.
     pub fn draw<P: Program>(&mut self, targets: Targets, draws: &[Draw<P>]) {
         match (self.simd, validate(&targets, draws)) {
             (_, None) => {}
@@ -142,13 +144,14 @@ fn assert_usable(simd: Simd, rules: Rules) {
     assert!(rules.subpixel_bits <= 8, "edge functions have room for eight sub-pixel bits");
 }
 
-/// The size of the targets, if there are any.
+/// The size of the targets in texels, if there are any.
 fn validate<P: Program>(targets: &Targets, draws: &[Draw<P>]) -> Option<[u32; 2]> {
     let mut sizes = targets.depth.iter().chain(&targets.colours).map(|it| it.image.size());
     let size = sizes.next()?;
     assert!(sizes.all(|other| other == size), "the targets differ in size");
     assert!(targets.colours.len() <= MAX_COLOURS, "too many colour targets");
     for draw in draws {
+        assert_eq!(draw.state.multisampled, draws[0].state.multisampled, "samples differ by draw");
         assert!(draw.state.viewport.is_valid(), "{:?} is out of range", draw.state.viewport);
         assert!(draw.program.interface().varyings() <= MAX_VARYINGS, "too many varyings");
     }

@@ -9,7 +9,7 @@ use twinpass_maths::vector::{Vec4, vec4};
 use crate::clip::{self, Polygon};
 use crate::image::{self, Image, PLANE_WORDS, Quads};
 use crate::interpolate::{self, Basis, Plane};
-use crate::{Draw, Fragment, MAX_COLOURS, Program, Rect, Rules, Targets, Winding, window};
+use crate::{Draw, Fragment, MAX_COLOURS, Program, Rect, Rules, Targets, Winding, samples, window};
 
 pub(crate) fn draw<P: Program>(
     rules: Rules,
@@ -24,7 +24,7 @@ pub(crate) fn draw<P: Program>(
     }
     let mut polygon = Polygon::default();
     for draw in draws {
-        let scissor = draw.state.scissor.within(size);
+        let scissor = draw.state.scissor.within(draw.state.pixels(size));
         let triangles = |instance| draw.indices.as_chunks().0.iter().map(move |&it| (instance, it));
         for (instance, indices) in draw.instances.clone().flat_map(triangles) {
             let corners = clip::triangle::<Quad>(&draw.program, indices, instance);
@@ -91,38 +91,53 @@ impl<'a, P: Program> Triangle<'a, P> {
         })
     }
 
-    fn covers(&self, pixel: [u32; 2]) -> bool {
-        covers(&self.snapped, pixel.map(|whole| i64::from(whole) << self.rules.subpixel_bits))
+    /// By sample, which of these pixels it covers. A lone sample lies at the centre.
+    fn covers(&self, pixels: [[u32; 2]; 4], scissor: Rect) -> [Quad<bool>; 4] {
+        let covers = |steps: [i32; 2]| {
+            let point = |pixel: [u32; 2]| {
+                each(|axis| {
+                    (i64::from(pixel[axis]) << self.rules.subpixel_bits) + i64::from(steps[axis])
+                })
+            };
+            Quad(pixels.map(|pixel| scissor.contains(pixel) && covers(&self.snapped, point(pixel))))
+        };
+        if self.draw.state.multisampled {
+            each(|sample| covers(samples::steps(self.rules, sample)))
+        } else {
+            [covers([0; 2]); 4]
+        }
     }
 
     fn rasterize(&self, scissor: Rect, targets: &mut Targets) {
+        // A sample lies less than a pixel before its centre.
+        let beyond = 1 + i64::from(self.draw.state.multisampled);
         let quads = |axis: usize| {
             let pixels = self.snapped.map(|vertex| vertex[axis] >> self.rules.subpixel_bits);
             let start = pixels.into_iter().fold(i64::MAX, i64::min).max(scissor.start[axis].into());
-            let end = (pixels.into_iter().fold(0, i64::max) + 1).min(scissor.end[axis].into());
+            let end = (pixels.into_iter().fold(0, i64::max) + beyond).min(scissor.end[axis].into());
             (start as u32 & !1..end as u32).step_by(2)
         };
         for top in quads(1) {
             for left in quads(0) {
                 let pixels = each(|lane| [left + lane as u32 % 2, top + lane as u32 / 2]);
-                let covered =
-                    Quad(pixels.map(|pixel| scissor.contains(pixel) && self.covers(pixel)));
-                if covered.any() {
+                let covered = self.covers(pixels, scissor);
+                if covered.iter().any(|sample| sample.any()) {
                     self.shade(pixels, covered, targets);
                 }
             }
         }
     }
 
-    fn shade(&self, pixels: [[u32; 2]; 4], mut live: Quad<bool>, targets: &mut Targets) {
+    fn shade(&self, pixels: [[u32; 2]; 4], mut live: [Quad<bool>; 4], targets: &mut Targets) {
         let Draw { program, state, .. } = self.draw;
         let (interface, window) =
             (program.interface(), self.window.map(|it| it.map(|part| Quad([part; 4]))));
-        let at = [0, 1].map(|axis| Quad(pixels.map(|pixel| pixel[axis] as f32)));
-        let basis = Basis::new(self.rules, window);
+        let centre = [0, 1].map(|axis| Quad(pixels.map(|pixel| pixel[axis] as f32 + 0.5)));
+        let at = centre.map(|it| it - state.inset());
+        let basis = Basis::about(self.rules, window, state.inset());
         let depths = window.map(|vertex| vertex.z);
         let bias = basis.bias(state.depth.bias, depths);
-        let depth = interpolate::depth(basis.plane(depths), bias, at, &state.viewport);
+        let depth_at = |at| interpolate::depth(basis.plane(depths), bias, at, &state.viewport);
         let inverse_w = basis.plane(window.map(|vertex| vertex.w)).at(at);
 
         let over_w = |index: usize| -> Plane<Quad> {
@@ -134,33 +149,63 @@ impl<'a, P: Program> Triangle<'a, P> {
         let varyings: Vec<_> = perspective.chain(flat.iter().copied().map(Real::splat)).collect();
 
         let first = targets.depth.iter().chain(&targets.colours).next().expect("a target");
-        let (tile, offset) = first.image.locate(pixels[0]);
-        let pixel = Quads { tile, offsets: [offset as u32; 4] };
+        let size = first.image.size();
         let fragment = Fragment {
-            position: vec4(at[0] + 0.5, at[1] + 0.5, depth, inverse_w),
+            position: vec4(centre[0], centre[1], depth_at(at), inverse_w),
             front_facing: Mask::splat(self.front_facing),
             varyings: &varyings,
-            pixel,
+            pixel: quad_at(state.pixels(size), pixels[0]),
         };
         let colours = &mut [Vec4::splat([0.0; 4]); MAX_COLOURS][..targets.colours.len()];
         let kept = program.fragment(&fragment, colours);
         if interface.discards {
-            live = live & kept;
+            let masks = if state.multisampled { program.samples(&fragment) } else { [kept; 4] };
+            live = each(|sample| live[sample] & kept & masks[sample]);
         }
+        if !state.multisampled {
+            return self.merge(fragment.pixel, live[0], fragment.position.z, colours, targets);
+        }
+        for (lane, pixel) in pixels.into_iter().enumerate() {
+            let live = Quad(live.map(|sample| sample.0[lane]));
+            if live.any() {
+                let at = each(|axis| Quad(each(|it| at[axis].0[lane] + samples::offset(it)[axis])));
+                let own = colours.iter().map(|it| it.map(|part| Quad([part.0[lane]; 4])));
+                let quad = quad_at(size, samples::texel(pixel, 0));
+                self.merge(quad, live, depth_at(at), &Vec::from_iter(own), targets);
+            }
+        }
+    }
 
+    /// Tests, blends and stores four texels: a quad of pixels, or the samples of one.
+    fn merge(
+        &self,
+        quad: Quads,
+        mut live: Quad<bool>,
+        depth: Quad,
+        colours: &[Vec4<Quad>],
+        targets: &mut Targets,
+    ) {
+        let state = &self.draw.state;
         if let Some(target) = &mut targets.depth {
-            live = live & state.depth.compare.test(depth, target.image.load::<Quad>(pixel).x);
+            live = live & state.depth.compare.test(depth, target.image.load::<Quad>(quad).x);
             if state.depth.write {
-                store(target.image, pixel, live, [depth.to_bits(); 4]);
+                store(target.image, quad, live, [depth.to_bits(); 4]);
             }
         }
         for ((target, state), colour) in targets.colours.iter_mut().zip(&state.colours).zip(colours)
         {
-            let stored = image::load_texels::<Quad>(target.image.tile_mut(tile), &pixel.offsets);
+            let stored =
+                image::load_texels::<Quad>(target.image.tile_mut(quad.tile), &quad.offsets);
             let texels = state.merge(target.image.format(), self.rules, *colour, stored);
-            store(target.image, pixel, live, texels);
+            store(target.image, quad, live, texels);
         }
     }
+}
+
+/// The quad that starts at this texel, in an image of this size.
+fn quad_at(size: [u32; 2], texel: [u32; 2]) -> Quads {
+    let (tile, offset) = image::locate(size, texel);
+    Quads { tile, offsets: [offset as u32; 4] }
 }
 
 fn store(image: &mut Image, quad: Quads, live: Quad<bool>, texels: [Quad<Bits>; 4]) {

@@ -1,6 +1,6 @@
 //! Shaders: pure functions of a vertex, a pixel or an invocation, written once over a lane type.
 
-use twinpass_maths::lanes::{Packed, each};
+use twinpass_maths::lanes::{Mask, Packed, each};
 use twinpass_maths::vector::Vec4;
 
 use crate::{Index, Lane};
@@ -27,6 +27,13 @@ pub trait Program: Sync {
 
     /// Writes one colour for each target, and says which lanes are kept.
     fn fragment<F: Lane>(&self, fragment: &Fragment<F>, colours: &mut [Vec4<F>]) -> F::Mask;
+
+    /// WGSL's `@builtin(sample_mask)`: by sample, the lanes that keep it. Only a multisampled draw
+    /// that [discards](Interface::discards) is asked.
+    #[inline(always)]
+    fn samples<F: Lane>(&self, _fragment: &Fragment<F>) -> [F::Mask; 4] {
+        [Mask::splat(true); 4]
+    }
 }
 
 /// A compute shader that writes one element of each of three buffers. Its method must be

@@ -19,6 +19,9 @@ pub struct State {
     pub depth: DepthState,
     /// By location.
     pub colours: [ColourState; MAX_COLOURS],
+    /// Whether the targets hold four [samples](crate::samples) for each pixel, which is still shaded
+    /// once, at its centre. [`batched`](crate::batched) ignores this: its targets have a count.
+    pub multisampled: bool,
 }
 
 impl State {
@@ -39,7 +42,21 @@ impl State {
                 bias: DepthBias::default(),
             },
             colours: [ColourState::default(); MAX_COLOURS],
+            multisampled: false,
         }
+    }
+
+    /// How many pixels there are across and down in a target of this many texels.
+    #[inline(always)]
+    pub fn pixels(&self, size: [u32; 2]) -> [u32; 2] {
+        if self.multisampled { [size[0] / 2, size[1] / 2] } else { size }
+    }
+
+    /// How far into the first pixel the origin of the planes lies: at its centre, or with several
+    /// samples at its corner.
+    #[inline(always)]
+    pub(crate) fn inset(&self) -> f32 {
+        if self.multisampled { 0.0 } else { 0.5 }
     }
 
     /// Whether a triangle that runs this way round faces the front, or `None` if it is culled.

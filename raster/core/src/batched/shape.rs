@@ -9,10 +9,7 @@ use super::Topology;
 use super::plan::Plan;
 use crate::interpolate::{Basis, Plane};
 use crate::tiled::inlined;
-use crate::window;
-
-/// The four standard sample positions, in eighths of a pixel from its centre.
-const PATTERN: [[i32; 2]; 4] = [[-1, -3], [3, -1], [-3, 1], [1, 3]];
+use crate::{samples, window};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -106,7 +103,7 @@ impl Plan<'_> {
 
     #[inline(always)]
     fn eighths(&self, sample: usize) -> [i32; 2] {
-        if self.samples == 1 { [0; 2] } else { PATTERN[sample % 4] }
+        if self.samples == 1 { [0; 2] } else { samples::EIGHTHS[sample % 4] }
     }
 
     /// The `x` and the `y` of each corner, counter-clockwise, in sub-pixel steps from the centre of

@@ -114,7 +114,7 @@ fn cover_simply<F: Wide>(
 struct Setup {
     /// Each side's function, at whichever sample is farthest inside it.
     edges: [Edges; 4],
-    /// By sample and then by side, what to add to that.
+    /// By side and then by sample, what to add to that.
     at_sample: [[Row; 4]; 4],
     /// As [`setup::Setup::blocks`].
     boxes: [Row; 4],
@@ -131,7 +131,8 @@ impl Setup {
         let ([x, y], (depth, bias)) =
             (plan.outline(window), plan.depth(&plan.slopes(window), window));
         let within = image::part_of_tile(plan.scissor, origin);
-        let bounds = Snapped::<F, 4> { x, y, bits }.bounds(within, plan.reach());
+        let outline = Snapped::<F, 4> { x, y, bits };
+        let bounds = outline.bounds(within, plan.reach());
         let mut setup = Self {
             boxes: setup::blocks::<F>(bounds, origin),
             depth: Planes::of(depth),
@@ -139,24 +140,10 @@ impl Setup {
             front_facing: Row::of::<F>(primitives.front_facing),
             ..Self::default()
         };
+        let steps: [_; 4] = each(|sample| plan.sample_steps(sample));
         for side in 0..plan.shape.sides() {
-            let (ends, mut most) = ([side, (side + 1) % 4], F::Word::splat(i32::MIN as u32));
-            for sample in 0..plan.samples {
-                // Moving the edge the other way brings the sample to the centre.
-                let [right, down] = plan.sample_steps(sample);
-                let moved = Snapped::<F, 2> {
-                    x: inlined!(|end| x[ends[end]] - right as u32),
-                    y: inlined!(|end| y[ends[end]] - down as u32),
-                    bits,
-                };
-                setup.edges[side] = moved.edge(0, 1, origin);
-                setup.at_sample[sample][side] = setup.edges[side].at_origin;
-                most = most.max(F::load(&setup.edges[side].at_origin.0));
-            }
-            setup.edges[side].at_origin = Row::of::<F>(most);
-            for rows in &mut setup.at_sample[..plan.samples] {
-                rows[side] = Row::of::<F>(F::load(&rows[side].0) - most);
-            }
+            (setup.edges[side], setup.at_sample[side]) =
+                outline.edge_of_samples(side, (side + 1) % 4, origin, &steps[..plan.samples]);
         }
         setup
     }
@@ -181,8 +168,8 @@ impl Setup {
         let (mut inside, mut live) = ([0; 4], [0; 4]);
         for sample in (0..plan.samples).filter(|it| plan.draw.multisample.mask >> it & 1 != 0) {
             let mut outside = beyond;
-            for (edge, shift) in edges.into_iter().zip(&self.at_sample[sample]) {
-                outside = outside | (edge + shift.broadcast::<F>(primitive));
+            for (edge, shifts) in edges.into_iter().zip(&self.at_sample) {
+                outside = outside | (edge + shifts[sample].broadcast::<F>(primitive));
             }
             inside[sample] = F::bitmask(!outside.lt(F::Word::splat(0)));
             live[sample] = inside[sample];

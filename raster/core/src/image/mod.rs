@@ -48,15 +48,42 @@ impl Image {
     /// # Panics
     /// If a side is zero or above [`MAX_SIZE`].
     pub fn new(format: Format, size: [u32; 2]) -> Self {
-        assert!(size.iter().all(|side| (1..=MAX_SIZE).contains(side)), "{size:?} is out of range");
-        let [across, down] = tiles(size);
-        let words = across * down * format.words() * PLANE_WORDS;
-        Self { format, size, blocks: bytemuck::zeroed_vec(words / 16) }
+        Self { format, size, blocks: bytemuck::zeroed_vec(blocks_for(format, size)) }
+    }
+
+    /// How much memory [`new`](Self::new) takes, in whole tiles.
+    ///
+    /// # Panics
+    /// If a side is zero or above [`MAX_SIZE`].
+    pub fn bytes_for(format: Format, size: [u32; 2]) -> usize {
+        blocks_for(format, size) * size_of::<Block>()
+    }
+
+    /// How much memory it holds, which after a [`recast`](Self::recast) may be more than it needs.
+    pub fn held_bytes(&self) -> usize {
+        size_of_val(&*self.blocks)
+    }
+
+    /// Becomes another image in the same memory, which grows if it must and never shrinks. Its
+    /// texels are whatever that memory held.
+    ///
+    /// # Panics
+    /// If a side is zero or above [`MAX_SIZE`].
+    pub fn recast(&mut self, format: Format, size: [u32; 2]) {
+        let more = blocks_for(format, size).saturating_sub(self.blocks.len());
+        self.blocks.reserve_exact(more);
+        self.blocks.resize(self.blocks.len() + more, Block::zeroed());
+        (self.format, self.size) = (format, size);
+    }
+
+    /// Sets every word of the memory that it holds.
+    pub fn fill_words(&mut self, word: u32) {
+        self.blocks.fill(Block([word; 16]));
     }
 
     /// One texel's words, padded with zeros.
     pub fn texel(&self, pixel: [u32; 2]) -> [u32; 4] {
-        let (tile, offset) = self.locate(pixel);
+        let (tile, offset) = locate(self.size, pixel);
         let tile = self.tile(tile);
         std::array::from_fn(|plane| tile.get(plane * PLANE_WORDS + offset).copied().unwrap_or(0))
     }
@@ -69,13 +96,6 @@ impl Image {
     /// The width and height.
     pub fn size(&self) -> [u32; 2] {
         self.size
-    }
-
-    /// A pixel's tile, and its place in each of that tile's planes.
-    #[inline(always)]
-    pub(crate) fn locate(&self, [x, y]: [u32; 2]) -> (usize, usize) {
-        let tile = (y / TILE[1]) as usize * tiles(self.size)[0] + (x / TILE[0]) as usize;
-        (tile, offset([x % TILE[0], y % TILE[1]]) as usize)
     }
 
     #[inline(always)]
@@ -94,15 +114,28 @@ impl Image {
     }
 
     pub(crate) fn tiles_mut(&mut self) -> std::slice::ChunksExactMut<'_, u32> {
-        let words = self.format.words() * PLANE_WORDS;
-        bytemuck::cast_slice_mut(&mut self.blocks).chunks_exact_mut(words)
+        let used = &mut self.blocks[..blocks_for(self.format, self.size)];
+        bytemuck::cast_slice_mut(used).chunks_exact_mut(self.format.words() * PLANE_WORDS)
     }
+}
+
+fn blocks_for(format: Format, size: [u32; 2]) -> usize {
+    assert!(size.iter().all(|side| (1..=MAX_SIZE).contains(side)), "{size:?} is out of range");
+    let [across, down] = tiles(size);
+    across * down * format.words() * PLANE_WORDS / 16
 }
 
 /// How many tiles there are across and down.
 #[inline(always)]
 pub(crate) fn tiles([width, height]: [u32; 2]) -> [usize; 2] {
     [width.div_ceil(TILE[0]) as usize, height.div_ceil(TILE[1]) as usize]
+}
+
+/// A pixel's tile in an image of this size, and its place in each of that tile's planes.
+#[inline(always)]
+pub(crate) fn locate(size: [u32; 2], [x, y]: [u32; 2]) -> (usize, usize) {
+    let tile = (y / TILE[1]) as usize * tiles(size)[0] + (x / TILE[0]) as usize;
+    (tile, offset([x % TILE[0], y % TILE[1]]) as usize)
 }
 
 /// The pixels of the tile at `origin`.
@@ -122,6 +155,13 @@ pub(crate) fn part_of_tile(rect: Rect, origin: [u32; 2]) -> Rect {
 pub(crate) fn offset([x, y]: [u32; 2]) -> u32 {
     let block = y / 4 * BLOCKS_ACROSS + x / 4;
     block << 4 | (y & 2) << 2 | (x & 2) << 1 | (y & 1) << 1 | x & 1
+}
+
+/// A tile's own column and row at this [`offset`].
+#[inline(always)]
+pub(crate) fn pixel(offset: u32) -> [u32; 2] {
+    let (column, row) = (offset / 16 % BLOCKS_ACROSS, offset / 16 / BLOCKS_ACROSS);
+    [column << 2 | offset >> 1 & 2 | offset & 1, row << 2 | offset >> 2 & 2 | offset >> 1 & 1]
 }
 
 /// The column and row of the pixels at these offsets in a plane of the tile at `origin`.

@@ -47,6 +47,8 @@ pub(crate) struct Scratch {
     pub blocks: Vec<u32>,
     /// The quads that the last sixteen triangles left to shade, in order.
     pub quads: Vec<u32>,
+    /// For each of those in a multisampled draw, bit `4·pixel + sample` of its live samples.
+    pub samples: Vec<u16>,
     /// Those triangles.
     pub setup: Setup,
 }
@@ -57,6 +59,7 @@ impl Default for Scratch {
         Self {
             blocks: vec![0; 16 * BLOCKS + 16],
             quads: vec![0; 4 * 16 * BLOCKS + 16],
+            samples: vec![0; 4 * 16 * BLOCKS + 16],
             setup: Setup::default(),
         }
     }
@@ -90,7 +93,7 @@ impl Coverage<'_> {
         chunk: &Binned,
         triangles: Range<usize>,
         depth: Option<&mut [u32; PLANE_WORDS]>,
-        Scratch { blocks, quads, setup }: &mut Scratch,
+        Scratch { blocks, quads, setup, .. }: &mut Scratch,
     ) -> usize {
         outlined!(F, {
             let window = chunk.window::<F>(chunk.bins.load::<F>(triangles.clone()).corners);

@@ -3,9 +3,9 @@
 use twinpass_maths::lanes::{Mask, Packed, Wide, Word};
 use twinpass_maths::vector::Vec4;
 
-use super::LANES;
 use super::bins::{Binned, Triangles, Unsorted};
 use super::setup::{self, Snapped};
+use super::{LANES, inlined};
 use crate::{Rect, Rules, State, Viewport, Winding, clip, outlined, window};
 
 /// Set in place of `1/w` in a vertex that needs the clipper, with one bit below for each plane
@@ -50,13 +50,15 @@ pub(crate) struct Culler {
     reach: u32,
     /// [`State::facing`], counter-clockwise and then clockwise.
     facing: [Option<bool>; 2],
+    /// The shift from a pixel to its first texel.
+    magnified: u32,
 }
 
 impl Culler {
     #[inline(always)]
     pub fn new(rules: Rules, state: &State, scissor: Rect, reach: u32) -> Self {
         let facing = [state.facing(Winding::CounterClockwise), state.facing(Winding::Clockwise)];
-        Self { rules, scissor, reach, facing }
+        Self { rules, scissor, reach, facing, magnified: state.multisampled.into() }
     }
 
     #[inline(always)]
@@ -97,6 +99,7 @@ impl Culler {
             corners: [a, F::Word::select(clockwise, c, b), F::Word::select(clockwise, b, c)],
             front_facing: F::Word::select(clockwise, zero + if_clockwise, zero + if_counter),
         };
-        survivors.push(triangles, [first, last], live);
+        let texels = inlined!(|end| inlined!(|axis| [first, last][end][axis] << self.magnified));
+        survivors.push(triangles, texels, live);
     }
 }

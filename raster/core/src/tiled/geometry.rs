@@ -7,7 +7,7 @@ use super::cull::{self, Culler, UNCLIPPED};
 use super::piece::{Numbering, Piece};
 use super::{CHUNK_TRIANGLES, LANES, Pass, inlined};
 use crate::clip::{self, MAX_POLYGON, Polygon};
-use crate::{Program, Vertex, image, outlined};
+use crate::{Program, Vertex, image, outlined, samples};
 
 const _: () = assert!(CHUNK_TRIANGLES * (3 + MAX_POLYGON) + 16 <= 1 << 16);
 
@@ -44,7 +44,10 @@ impl<P: Program> Kernel for Job<'_, P> {
     fn run<F: Wide>(mut self) {
         outlined!(F, self.position_vertices::<F>());
         let state = &self.pass.draws[self.piece.draw].state;
-        let culler = Culler::new(self.pass.rules, state, state.scissor.within(self.pass.size), 0);
+        let (rules, scissor) =
+            (self.pass.rules, state.scissor.within(state.pixels(self.pass.size)));
+        let reach = if state.multisampled { samples::reach(rules) } else { 0 };
+        let culler = Culler::new(rules, state, scissor, reach);
         for instance in 0..self.piece.instances {
             for first in (0..self.piece.triangles.len()).step_by(16) {
                 let (corners, live) = self.corners::<F>(instance, first);

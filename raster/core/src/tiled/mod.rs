@@ -6,6 +6,7 @@
 //!    thread count. For sixteen triangles at a time it does their [`setup`], finds and depth-tests
 //!    the pixels that they [`cover`], and packs the surviving quads into vectors to [`shade`].
 //!
+//! With four [`samples`], coverage and output take a quad to a vector, and the rest is the same.
 //! A full-screen pass needs none of that, and goes straight to a [`sweep`](mod@sweep) of each tile.
 
 pub(crate) mod bins;
@@ -14,6 +15,7 @@ pub(crate) mod cull;
 mod geometry;
 mod output;
 mod piece;
+mod samples;
 pub(crate) mod setup;
 mod shade;
 mod sweep;

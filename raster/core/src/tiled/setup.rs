@@ -183,6 +183,35 @@ impl<F: Wide, const CORNERS: usize> Snapped<F, CORNERS> {
             at_origin: Row::of::<F>(at_origin),
         }
     }
+
+    /// The same at whichever of up to four samples lies farthest inside, and what to add to that
+    /// for each. They are given in sub-pixel steps from the centre.
+    #[inline(always)]
+    pub fn edge_of_samples(
+        &self,
+        from: usize,
+        to: usize,
+        origin: [u32; 2],
+        samples: &[[i32; 2]],
+    ) -> (Edges, [Row; 4]) {
+        let (mut edges, mut shifts) = (Edges::default(), [Row::default(); 4]);
+        let mut most = F::Word::splat(i32::MIN as u32);
+        for (shift, &[right, down]) in shifts.iter_mut().zip(samples) {
+            // Moving the edge the other way brings the sample to the centre.
+            let moved = Snapped::<F, 2> {
+                x: [self.x[from] - right as u32, self.x[to] - right as u32],
+                y: [self.y[from] - down as u32, self.y[to] - down as u32],
+                bits: self.bits,
+            };
+            edges = moved.edge(0, 1, origin);
+            *shift = edges.at_origin;
+            most = most.max(F::load(&shift.0));
+        }
+        for shift in &mut shifts[..samples.len()] {
+            *shift = Row::of::<F>(F::load(&shift.0) - most);
+        }
+        (Edges { at_origin: Row::of::<F>(most), ..edges }, shifts)
+    }
 }
 
 /// The exact dot product of signed integers below 2²³, or ±2³⁰ where it is about that or more.

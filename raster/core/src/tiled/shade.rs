@@ -8,6 +8,7 @@ use super::cover::quad;
 use super::geometry::Chunk;
 use super::output::{Output, Pixels};
 use super::piece::Piece;
+use super::samples::Shaded;
 use super::setup::{Planes, Row, Setup};
 use super::tile::Tile;
 use super::{LANES, inlined};
@@ -23,6 +24,8 @@ pub(super) struct Batch<'a, F: Packed, P> {
     pub piece: &'a Piece<'a>,
     pub triangles: Triangles<F>,
     pub setup: &'a Setup,
+    /// Each quad's live samples, if the draw is multisampled.
+    pub samples: &'a [u16],
     /// Whether depth is still to be tested and stored.
     pub late_depth: bool,
     pub output: &'a Output<'a>,
@@ -64,7 +67,8 @@ impl<F: Wide> Shader<F> {
         if interface.varyings() > 0 {
             outlined!(F, self.run_vertex_shader(batch));
         }
-        let inverse_w = self.set_up_planes(batch.chunk, batch.triangles, interface.perspective);
+        let inverse_w =
+            self.set_up_planes(batch.chunk, batch.triangles, state.inset(), interface.perspective);
         let front_facing = Row::of::<F>(batch.triangles.front_facing);
         let targets = tile.colours.len();
 
@@ -72,7 +76,9 @@ impl<F: Wide> Shader<F> {
             let four = quads[first..].first_chunk::<16>().expect("the quads are padded");
             let (packed, lane) = (F::lookup(four, F::load(&LANES) >> 2), F::load(&LANES) & 3);
             let triangle = packed >> quad::TRIANGLE;
-            let at = image::pixels::<F>(packed & quad::OFFSET | lane, tile.origin);
+            let pixel = image::pixels::<F>(packed & quad::OFFSET | lane, tile.origin);
+            let centre = [pixel[0] + 0.5, pixel[1] + 0.5];
+            let at = if state.multisampled { centre } else { pixel };
 
             let inverse_w = inverse_w.pick::<F>(triangle).at(at);
             let w = inverse_w.recip();
@@ -90,7 +96,7 @@ impl<F: Wide> Shader<F> {
 
             let offsets = each(|index| four[index] & quad::OFFSET);
             let fragment = Fragment {
-                position: vec4(at[0] + 0.5, at[1] + 0.5, depth, inverse_w),
+                position: vec4(centre[0], centre[1], depth, inverse_w),
                 front_facing: F::lookup(&front_facing.0, triangle).eq(F::Word::splat(1)),
                 varyings: &self.varyings[..interface.varyings()],
                 pixel: Quads { tile: tile.index, offsets },
@@ -99,7 +105,21 @@ impl<F: Wide> Shader<F> {
             let covered = (packed.shr_each(lane + quad::LIVE) & 1).eq(F::Word::splat(1));
             let live = F::bitmask(covered & (kept | F::Mask::splat(!interface.discards)));
 
-            if live != 0 {
+            if live != 0 && state.multisampled {
+                let mut kept = [live; 4];
+                if interface.discards {
+                    let masks = program.samples(&fragment);
+                    kept = inlined!(|sample| live & F::bitmask(masks[sample]));
+                }
+                let shaded = Shaded {
+                    quads: &four[..4],
+                    live: &batch.samples[first..],
+                    kept,
+                    colours: &self.colours[..targets],
+                    late_depth: batch.late_depth.then_some((batch.setup, &state.viewport)),
+                };
+                shaded.write(batch.output, tile);
+            } else if live != 0 {
                 let pixels = Pixels { live, offsets: &offsets };
                 batch.output.write(batch.late_depth.then_some(depth), &self.colours, pixels, tile);
             }
@@ -127,10 +147,16 @@ impl<F: Wide> Shader<F> {
 
     /// Finds the planes of the first `count` varyings, and gives that of `1/w`.
     #[inline(always)]
-    fn set_up_planes(&mut self, chunk: &Chunk, triangles: Triangles<F>, count: usize) -> Planes {
+    fn set_up_planes(
+        &mut self,
+        chunk: &Chunk,
+        triangles: Triangles<F>,
+        inset: f32,
+        count: usize,
+    ) -> Planes {
         outlined!(F, {
             let window = chunk.binned.window::<F>(triangles.corners);
-            let (basis, r) = (Basis::new(self.rules, window), inlined!(|at| window[at].w));
+            let (basis, r) = (Basis::about(self.rules, window, inset), inlined!(|at| window[at].w));
             for (index, plane) in self.planes[..count].iter_mut().enumerate() {
                 *plane = Planes::of(basis.plane(inlined!(|at| self.corners[at][index] * r[at])));
             }

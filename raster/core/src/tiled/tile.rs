@@ -3,13 +3,13 @@
 use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Kernel, Wide};
 
-use super::Pass;
 use super::bins::Bin;
 use super::cover::{self, Coverage};
 use super::geometry::Chunk;
 use super::output::Output;
 use super::piece::Piece;
 use super::shade::{Batch, Shader};
+use super::{Pass, samples};
 use crate::image::{self, PLANE_WORDS, TILE};
 use crate::{Compare, Program, Target, Targets, outlined};
 
@@ -78,6 +78,11 @@ impl<P: Program> Kernel for Job<'_, P> {
     fn run<F: Wide>(self) {
         let Self { pass, wave, chunks, bins, mut tile, scratch } = self;
         tile.clear();
+        let (mut size, mut pixels) = (pass.size, image::whole_tile(tile.origin));
+        if let Some(draw) = pass.draws.first().filter(|it| it.state.multisampled) {
+            size = draw.state.pixels(size);
+            pixels = samples::place_among_pixels(&mut tile, size);
+        }
         let origin = tile.origin;
         let mut shader = Shader::<F>::new(pass.rules);
 
@@ -89,7 +94,7 @@ impl<P: Program> Kernel for Job<'_, P> {
             let (chunk, piece) = (&chunks[bin.chunk], &wave[bin.chunk]);
             let draw = &pass.draws[piece.draw];
             let (depth, discards) = (draw.state.depth, draw.program.interface().discards);
-            let bounds = image::part_of_tile(draw.state.scissor.within(pass.size), origin);
+            let bounds = draw.state.scissor.within(size).intersect(pixels);
 
             // A fragment that may be discarded stores its depth late. An early test against older
             // depths then still drops only what the late one would, unless it asks for inequality.
@@ -118,10 +123,16 @@ impl<P: Program> Kernel for Job<'_, P> {
                 }
                 let depth =
                     tile.depth.as_mut().and_then(|it| it.planes.first_chunk_mut::<PLANE_WORDS>());
-                let quads = coverage.run::<F>(&chunk.binned, range.clone(), depth, scratch);
+                let quads = if draw.state.multisampled {
+                    coverage.run_samples::<F>(&chunk.binned, range.clone(), depth, scratch)
+                } else {
+                    coverage.run::<F>(&chunk.binned, range.clone(), depth, scratch)
+                };
                 if quads > 0 {
                     let (triangles, setup) = (chunk.binned.bins.load::<F>(range), &scratch.setup);
-                    let batch = Batch { draw, chunk, piece, triangles, setup, late_depth, output };
+                    let samples = &scratch.samples[..quads];
+                    let batch =
+                        Batch { draw, chunk, piece, triangles, setup, samples, late_depth, output };
                     outlined!(F, shader.shade(&batch, &mut scratch.quads[..quads + 16], &mut tile));
                 }
             }

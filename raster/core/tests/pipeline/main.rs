@@ -8,5 +8,6 @@ mod formats;
 mod fragments;
 mod images;
 mod instances;
+mod samples;
 mod support;
 mod textures;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use proptest::test_runner::{Config, RngSeed};
 use twinpass_maths::format::Format;
-use twinpass_maths::lanes::Simd;
+use twinpass_maths::lanes::{Mask, Simd};
 use twinpass_maths::vector::{Vec4, vec4};
 use twinpass_raster::{
     Draw, Field, Fragment, Image, Interface, Lane, Program, Rasterizer, Rules, State, Target,
@@ -61,6 +61,15 @@ impl Program for Painter<'_> {
             [vec4(red, green, blue, alpha), vec4(across, down, flat, facing), fragment.position];
         colours.copy_from_slice(&all[..colours.len()]);
         !alpha.lt(F::splat(self.cut_below.unwrap_or(0.0)))
+    }
+
+    /// Under a flat number below −1,000, dim green drops the first sample and dim blue the last.
+    #[inline(always)]
+    fn samples<F: Lane>(&self, fragment: &Fragment<F>) -> [F::Mask; 4] {
+        let (all, least) = (F::Mask::splat(true), F::splat(-1000.0));
+        let thins = fragment.varyings[4].lt(least);
+        let kept = |part: F| !(thins & part.lt(F::splat(0.5)));
+        [kept(fragment.varyings[1]), all, all, kept(fragment.varyings[2])]
     }
 }
 

@@ -6,11 +6,12 @@ use proptest::sample::select;
 use twinpass_maths::format::Format;
 use twinpass_maths::lanes::Simd;
 use twinpass_raster::batched::{Multisample, Topology};
-use twinpass_raster::{Compare, Image, Stencil, StencilFace, StencilOperation};
+use twinpass_raster::{Compare, Image, State, Stencil, StencilFace, StencilOperation, samples};
 
 use super::scene::{Part, Scene};
 use crate::agreement::pass;
-use crate::support::{assert_same, seeded};
+use crate::samples::multisampled;
+use crate::support::{assert_same, pixels, seeded};
 
 fn stencil() -> impl Strategy<Value = Stencil> {
     use {Compare::*, StencilOperation::*};
@@ -132,6 +133,24 @@ proptest! {
         let rows = picture.colours.iter().chain([&picture.depth]).zip(&expected);
         let actual: Vec<_> = rows.map(|(rows, it)| Image::from_rows(it.format(), pass.size, rows)).collect();
         assert_same(&expected, &actual, "the batched pipeline");
+    }
+
+    #[test]
+    fn so_do_their_samples(mut pass in pass()) {
+        // Batches also hold samples to the viewport's whole pixels.
+        let viewport = State::new(pass.size).viewport;
+        pass.meshes.iter_mut().for_each(|mesh| mesh.state.viewport = viewport);
+        let picture = Scene { samples: 4, ..pass.clone().into() }.run(Simd::best(), 2).unwrap();
+        let ([width, height], expected) = (pass.size, multisampled(pass).run(Simd::best()));
+        let magnified = |(planes, like): (&Vec<u32>, &Image)| {
+            let texels = Vec::from_iter(planes.chunks(like.format().words()));
+            let rows = pixels(like.size()).map(samples::held_by).flat_map(|([x, y], sample)| {
+                texels[((sample as u32 * height + y) * width + x) as usize]
+            });
+            Image::from_rows(like.format(), like.size(), &Vec::from_iter(rows.copied()))
+        };
+        let planes = picture.colours.iter().chain([&picture.depth]).zip(&expected);
+        assert_same(&expected, &Vec::from_iter(planes.map(magnified)), "the batched pipeline");
     }
 
     #[test]
