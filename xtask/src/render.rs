@@ -54,7 +54,7 @@ pub fn run(arguments: Render, mut settings: Settings) -> Result<Value, Error> {
 }
 
 /// A range as Rust writes it. With no start, it starts at 0.
-fn ticks(text: &str) -> Result<Range<u64>, &'static str> {
+pub fn ticks(text: &str) -> Result<Range<u64>, &'static str> {
     let parse = || {
         let number = |text: &str| text.trim().parse::<u64>().ok();
         let (start, end) = text.split_once("..")?;

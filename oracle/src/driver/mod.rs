@@ -120,7 +120,10 @@ impl Driver {
     }
 
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self, Error> {
-        Self::open_with(adapter, &descriptor(adapter, wgpu::Features::RG11B10UFLOAT_RENDERABLE))
+        let features = wgpu::Features::RG11B10UFLOAT_RENDERABLE
+            | wgpu::Features::TIMESTAMP_QUERY
+            | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
+        Self::open_with(adapter, &descriptor(adapter, features))
     }
 
     fn open_with(

@@ -12,6 +12,7 @@ mod detail;
 mod import;
 pub mod light;
 mod merge;
+mod names;
 mod plan;
 pub mod post;
 mod scene;
@@ -25,6 +26,7 @@ pub use import::{
     Defect, ImportError, Imported, Piece, Pieces, beside, framed, import, import_pieces,
 };
 pub use merge::append;
+pub use names::Names;
 pub use plan::{Instant, Moment, Optimisations, Planner, Shape, Shot, Source};
 pub use scene::{Camera, Daylight, Object, Scene, Wind};
 pub use shadows::{Cascade, Fit, Shadows};

@@ -11,19 +11,21 @@ use crate::{Object, Scene};
 /// A merged mesh is closed at this many vertices, far below any device's limit on a buffer.
 const MOST_VERTICES: usize = 1 << 20;
 
+impl Object {
+    /// Whether it may be joined to others. A pliant, blended, patterned or burnt one needs its own
+    /// bend, turn or model space.
+    pub fn can_merge(&self) -> bool {
+        self.pliancy == 0.0 && !self.material.blended && !self.material.is_computed()
+    }
+}
+
 impl Scene {
     /// Joins the `chosen` objects that share a material and stand in one cube of a grid of `cell_m`.
-    /// Each group becomes one object, in the place of its first. Pliant, blended and patterned
-    /// or burnt objects stay apart, since each needs its own bend, turn or model space.
+    /// Each group becomes one object, in the place of its first.
     pub fn merge(&mut self, cell_m: f64, chosen: impl Fn(&Object) -> bool) {
         let (mut groups, mut open) = (Vec::<Vec<Object>>::new(), HashMap::new());
         for object in std::mem::take(&mut self.objects) {
-            let material = &object.material;
-            if object.pliancy != 0.0
-                || material.blended
-                || material.is_computed()
-                || !chosen(&object)
-            {
+            if !object.can_merge() || !chosen(&object) {
                 groups.push(vec![object]);
                 continue;
             }

@@ -42,6 +42,8 @@ pub struct Scene {
     pub wind: Wind,
     /// The point that cascades snap to and gusts start from. It moves with the scene.
     pub anchor: DVec3,
+    /// What its files call its assets.
+    pub names: Arc<crate::Names>,
 }
 
 impl Scene {

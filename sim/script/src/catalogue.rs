@@ -56,16 +56,21 @@ impl Catalogue {
         let (document, shelf) = (draft.document, Shelf::new("shape or model"));
         let mut catalogue = Self { materials: Shelf::new("material"), things: shelf };
         for (name, paint) in materials {
-            catalogue.materials.put(name, Arc::new(paint.material()), document)?;
+            let material = Arc::new(paint.material());
+            draft.names().give(&material, &printable(name.get_ref()));
+            catalogue.materials.put(name, material, document)?;
         }
+        let plain = Arc::new(Paint::default().material());
+        draft.names().give(&plain, "default material");
         for (name, shape) in shapes {
             draft.tallies.shapes.add(1, 1, document, name.span())?;
             let convex = shape.convex(name.span(), document)?;
             let material = match &shape.material {
                 Some(name) => catalogue.materials.get(name, document)?.clone(),
-                None => Arc::new(Paint::default().material()),
+                None => plain.clone(),
             };
             let object = painted(Arc::new(convex.mesh), material);
+            draft.names().give(&object.mesh, &printable(name.get_ref()));
             let look = Look::Shape { object, corners: convex.corners };
             let thing = Thing::new(look, DAffine3::IDENTITY, shape.obstacle);
             catalogue.things.put(name, thing, document)?;

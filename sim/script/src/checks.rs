@@ -1,10 +1,12 @@
 //! `[checks]` and `[budgets]`: what a scene is held to.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use twinpass_studio::document::{Document, Spanned};
 
 use crate::Result;
-use crate::values::Strength;
+use crate::values::{Milliseconds, Strength, Whole};
 
 /// The most that one view may cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -16,6 +18,10 @@ pub struct Budgets {
     pub draws: Option<u64>,
     /// Of the memory that its frame uses.
     pub memory_bytes: Option<u64>,
+    /// Of the time that a frame of a flythrough takes.
+    pub frame: Option<Duration>,
+    /// The percentile of its frames that must keep to that.
+    pub frame_percentile: Option<u8>,
 }
 
 #[derive(Deserialize)]
@@ -24,12 +30,17 @@ struct Allowances {
     triangles: Option<u64>,
     draws: Option<u64>,
     memory_mib: Option<Strength>,
+    frame_ms: Option<Milliseconds>,
+    frame_percentile: Option<Whole<1, 100>>,
 }
 
 impl From<Allowances> for Budgets {
-    fn from(Allowances { triangles, draws, memory_mib }: Allowances) -> Self {
+    fn from(allowances: Allowances) -> Self {
+        let Allowances { triangles, draws, memory_mib, frame_ms, frame_percentile } = allowances;
         let memory_bytes = memory_mib.map(|it| (it.0 * f64::from(1 << 20)) as u64);
-        Self { triangles, draws, memory_bytes }
+        let frame = frame_ms.map(|it| Duration::from_nanos((it.0 * 1e6).round() as u64));
+        let frame_percentile = frame_percentile.map(|it| it.0 as u8);
+        Self { triangles, draws, memory_bytes, frame, frame_percentile }
     }
 }
 

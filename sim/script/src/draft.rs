@@ -114,6 +114,10 @@ impl File {
 }
 
 impl Draft<'_> {
+    pub fn names(&mut self) -> &mut twinpass_scene::Names {
+        std::sync::Arc::make_mut(&mut self.scenario.stage.names)
+    }
+
     pub fn warn(&mut self, at: Range<usize>, warning: impl Display) {
         self.warnings.push(format!("line {}: {warning}", self.document.line(at)));
     }

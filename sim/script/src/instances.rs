@@ -9,7 +9,7 @@ use twinpass_frame::Mesh;
 use twinpass_scene::animation::{Figure, Part, Rig};
 use twinpass_scene::crowd::{Character, Crowd, Member};
 use twinpass_scene::{Object, Scene};
-use twinpass_studio::document::{Document, Spanned};
+use twinpass_studio::document::{Document, Spanned, printable};
 use twinpass_world::Element;
 
 use crate::Result;
@@ -67,6 +67,8 @@ pub fn add(entry: &Spanned<Instance>, catalogue: &mut Catalogue, draft: &mut Dra
     }
     if instance.obstacle.unwrap_or(thing.obstacle) {
         add_obstacles(&thing.look, &places, draft, &at)?;
+        let count = draft.scenario.obstacles.len();
+        draft.names().obstacles.resize(count, printable(instance.of.get_ref()).into());
     }
 
     let stage = &mut draft.scenario.stage;

@@ -44,6 +44,7 @@ impl Model {
             for warning in imported.warnings {
                 draft.warn(at.clone(), format_args!("{}: {warning}", path.display()));
             }
+            draft.names().include(self.file.get_ref(), &imported.scene.names);
             Look::Model(Box::new(imported.scene))
         };
         let (scale, Rotation(rotation)) = (Scale::or_one(self.scale), self.rotation_deg);

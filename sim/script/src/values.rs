@@ -40,6 +40,7 @@ ranged! {
     Strength: "an amount", 0.0, 1e9;
     Radiance: "a brightness", 0.0, 10_000.0;
     Seconds: "a time in seconds", 0.0, 1e6;
+    Milliseconds: "a time in milliseconds", 0.001, 1e6;
     Gravity: "gravity", 0.0, 100.0;
     Damping: "damping", 0.0, 60.0;
     Growth: "the growth", 1.25, 100.0;

@@ -136,7 +136,7 @@ pub fn read(
     Ok(bytes)
 }
 
-fn inline_data(uri: &str) -> Option<&str> {
+pub fn inline_data(uri: &str) -> Option<&str> {
     let (scheme, data) = uri.split_at_checked("data:".len())?;
     scheme.eq_ignore_ascii_case("data:").then_some(data)
 }

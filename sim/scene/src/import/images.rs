@@ -19,7 +19,7 @@ use crate::mip_mapped;
 /// An image, and how its bytes stand for light. The two readings have different mip levels.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Picture {
-    image: Id,
+    pub image: Id,
     srgb: bool,
 }
 

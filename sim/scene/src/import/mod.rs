@@ -15,6 +15,7 @@ mod images;
 mod lights;
 mod limits;
 mod material;
+mod names;
 mod nodes;
 mod omissions;
 mod parts;
@@ -51,7 +52,7 @@ use self::parts::Parts;
 use self::schema::Document;
 use self::sweep::Sweep;
 use crate::animation::{Figure, Rig};
-use crate::{Scene, Shadows};
+use crate::{Names, Scene, Shadows};
 
 /// A model file, as a scene.
 #[derive(Clone, Debug)]
@@ -67,12 +68,12 @@ pub struct Imported {
 /// # Errors
 /// If a file is missing or malformed, needs an extension that isn't read, or is over a limit.
 pub fn import(path: &Path) -> Result<Imported, ImportError> {
-    let Model { rig, mut warnings, .. } =
+    let Model { rig, names, mut warnings, .. } =
         read(path, Purpose::Drawing).map_err(|refusal| refusal.of_file(path))?;
     if rig.parts.is_empty() {
         warnings.push("the scene has no triangles, so only the sky is drawn".into());
     }
-    Ok(Imported { scene: staged(rig), warnings })
+    Ok(Imported { scene: Scene { names: Arc::new(names), ..staged(rig) }, warnings })
 }
 
 /// `scene` with four cameras that each just see its objects and figures, and shadows to suit them.
@@ -97,6 +98,7 @@ struct Model {
     document: Document,
     /// Its nodes have moved to the rig.
     tree: Tree,
+    names: Names,
     warnings: Vec<String>,
 }
 
@@ -126,9 +128,11 @@ fn read(path: &Path, purpose: Purpose) -> Result<Model> {
 
     let textures = images.decode(&materials.pictures(), &mut budget)?;
     let skeletons = std::mem::take(&mut parts.skeletons);
-    let parts = parts.finish(&materials.finish(&textures), purpose)?;
+    let materials = materials.finish(&textures);
+    let parts = parts.finish(&materials, purpose)?;
+    let names = names::gather(&document, &tree, &parts, &materials, &textures);
     let rig = Rig { nodes: std::mem::take(&mut tree.nodes), parts, skeletons, lights, clips };
-    Ok(Model { rig, document, tree, warnings })
+    Ok(Model { rig, document, tree, names, warnings })
 }
 
 /// The scene that shows `rig`: lit, shadowed and framed.

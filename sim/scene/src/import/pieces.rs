@@ -12,7 +12,7 @@ use crate::Object;
 /// # Errors
 /// As [`import`](super::import).
 pub fn import_pieces(path: &Path) -> Result<Pieces, ImportError> {
-    let Model { rig, document, tree, mut warnings } =
+    let Model { rig, document, tree, mut warnings, .. } =
         read(path, Purpose::Editing).map_err(|refusal| refusal.of_file(path))?;
     if !(rig.clips.is_empty() && rig.lights.is_empty()) {
         warnings.push("it is taken at rest, without any animations or lights".into());

@@ -33,7 +33,8 @@ fn assert_bounds(found: Bounds, low: [f64; 3], high: [f64; 3]) {
 fn every_key_of_version_1_is_read() {
     let script = Folder::new().read_whole(VERSION_1).unwrap();
     assert_eq!((script.size, script.golden, script.warnings), (Some([64, 48]), true, vec![]));
-    let budgets = Budgets { triangles: Some(1000), draws: Some(20), memory_bytes: Some(3 << 19) };
+    let (triangles, draws, memory_bytes) = (Some(1000), Some(20), Some(3 << 19));
+    let budgets = Budgets { triangles, draws, memory_bytes, ..Budgets::default() };
     assert_eq!(script.budgets, budgets);
 
     let (stage, scenario) = (&script.scenario.stage, &script.scenario);
