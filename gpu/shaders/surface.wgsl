@@ -12,6 +12,7 @@ struct Varyings {
     // These two are in model space, before the mesh is moved, so that paint moves with it.
     @location(5) rest_position: vec3f,
     @location(6) rest_normal: vec3f,
+    @location(7) chart: vec2f,
 }
 
 // A material at one point.
@@ -40,7 +41,19 @@ fn varyings(position: vec3f, attributes: Attributes, vertex: u32, instance: u32)
         objects[instance].id,
         position,
         attributes.normal,
+        chart(attributes.uv.zw, instance),
     );
+}
+
+// Where a vertex lies in the lightmap, if its instance has a place there.
+fn chart(uv: vec2f, instance: u32) -> vec2f {
+    let place = objects[instance].first;
+    let across = vec2f(place & vec2(0xffffu));
+    let down = vec2f(place >> vec2(16u));
+    if DEFORM != RIGID || across.y == 0.0 {
+        return vec2(UNCHARTED);
+    }
+    return (vec2(across.x, down.x) + uv * vec2(across.y, down.y)) * view.baked.texels.xy;
 }
 
 fn finish(in: Varyings, front_facing: bool) -> Finish {

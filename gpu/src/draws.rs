@@ -64,6 +64,7 @@ impl Draws {
         pipelines.draw_into(pass.colours.iter().map(|&it| attachments.format(it)).collect());
         let calls = calls(from, pipelines, &views, &each_light)?;
         let (slides, slide_sampler) = from.assets.slides(context, frame.slides.as_ref())?;
+        let (baked, baked_sampler) = from.assets.baked(context, frame.effects.baked.as_ref())?;
         let group = pipelines.group_layout.bind(&context.device, |binding| match binding {
             Binding::Input(input) => attachments.resource(input),
             // With no source written, the first is idle and its single texel stands in.
@@ -74,6 +75,8 @@ impl Draws {
             Binding::Light => each_light.resource(),
             Binding::Lights => all_lights.as_entire_binding(),
             Binding::Slides => wgpu::BindingResource::TextureView(&slides),
+            Binding::Baked(part) => wgpu::BindingResource::TextureView(&baked[part as usize]),
+            Binding::BakedSampler => baked_sampler.resource(),
             Binding::SlideSampler => slide_sampler.resource(),
             _ => views.resource(),
         });

@@ -18,6 +18,7 @@
 
 mod assets;
 mod attachments;
+mod baked;
 mod cache;
 mod context;
 mod dispatches;

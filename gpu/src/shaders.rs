@@ -23,6 +23,7 @@ const BUILT_IN: &[(&str, &str)] = &built_in!(
     "bones" "brdf" "burns" "cascades" "daylight" "deform" "direction" "forward" "gbuffer" "lighting"
     "lights" "material" "pattern" "prepass" "punctual" "screen" "shadow" "skinning" "sky" "sunlight"
     "surface" "tonemap" "waves"
+    "baked" "lightmap" "tent"
     "taps"
 );
 

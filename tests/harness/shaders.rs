@@ -73,7 +73,7 @@ fn each_leg_blames_the_edited_pass(
 #[case("puppet", "bones", "vec4(rest.position, 1.0)", "vec4(rest.position, 1.001)", "skinning")]
 #[case("puppet", "shadow", ").a)", ").a * 1.5)", "shadow")]
 #[case("troupe", "bones", "after.x, frames.blend", "after.x, frames.blend * 0.99", "shadow")]
-#[case("pole", "cascades", "place - 1.5", "place - 1.49", "sunlight")]
+#[case("pole", "tent", "place - 1.5", "place - 1.49", "sunlight")]
 #[case("pole", "sunlight", "view.near_m / depth", "view.near_m / depth * 1.001", "sunlight")]
 #[case("lamp-room", "punctual", "1.0 - spent", "1.001 - spent", "lights")]
 #[case("lamp-room", "lights", "base.rgb * base.rgb", "base.rgb * base.rgb * 1.001", "lights")]

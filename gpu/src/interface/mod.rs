@@ -4,7 +4,7 @@
 mod prelude;
 mod streams;
 
-pub(crate) use prelude::{COMPUTED, DEFORM, PROJECTS, WORKGROUP, prelude};
+pub(crate) use prelude::{BAKED, COMPUTED, DEFORM, PROJECTS, WORKGROUP, prelude};
 pub(crate) use streams::{ATTRIBUTES, CORNER, POSITION};
 use twinpass_frame::passes::{self, Attachment, Geometry, Pass};
 use twinpass_frame::{Format, Slot};
@@ -12,6 +12,7 @@ use twinpass_maths::format::Encoding;
 use wgpu::ShaderStages;
 
 use crate::Hook;
+use crate::baked::Part;
 
 /// One entry of a bind group. Its number is its place in the list.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +27,8 @@ pub(crate) enum Binding {
     Lights,
     Slides,
     SlideSampler,
+    Baked(Part),
+    BakedSampler,
     Poses,
     Input(Attachment),
     Source(passes::Source),
@@ -78,6 +81,9 @@ impl<'a> Group<'a> {
                 };
                 let inputs = pass.inputs.iter().copied().map(Input);
                 let inputs = inputs.chain(pass.sources.iter().copied().map(Source));
+                let baked = [Part::Lightmap, Part::Probes, Part::SunMap].map(Baked).into_iter();
+                let inputs =
+                    inputs.chain(baked.chain([BakedSampler]).filter(|_| pass.reads_baked_maps()));
                 let outputs = pass.outputs().filter(|_| pass.is_compute()).map(Output);
                 own.iter().copied().chain(inputs).chain(outputs).collect()
             }
@@ -181,6 +187,14 @@ impl Binding {
             Self::Morphs => ("morphs".into(), array("Morph")),
             Self::Bake => ("bake".into(), Kind::Layers { filterable: false }),
             Self::Slides => ("slides".into(), Kind::Layers { filterable: true }),
+            Self::Baked(Part::Lightmap) => {
+                ("baked_lightmap".into(), Kind::Texture(Float { filterable: true }))
+            }
+            Self::Baked(Part::Probes) => ("baked_probes".into(), Kind::Layers { filterable: true }),
+            Self::Baked(Part::SunMap) => {
+                ("baked_sun_map".into(), Kind::Texture(Float { filterable: false }))
+            }
+            Self::BakedSampler => ("baked_sampler".into(), Kind::Sampler),
             Self::SlideSampler => ("slide_sampler".into(), Kind::Sampler),
             Self::Sampler(slot) => (format!("{}_sampler", slot.name()), Kind::Sampler),
             Self::Texture(slot) => {

@@ -16,6 +16,9 @@ pub(crate) const PROJECTS: &str = "PROJECTS";
 /// The override that is false if a material has no pattern and no burns, so that it pays for none.
 pub(crate) const COMPUTED: &str = "COMPUTED";
 
+/// The override that is false in a frame with no baked light, so that it pays for none.
+pub(crate) const BAKED: &str = "BAKED";
+
 /// How many invocations a compute pass's workgroup has.
 pub(crate) const WORKGROUP: u32 = 64;
 
@@ -28,7 +31,7 @@ pub(crate) fn prelude(pass: &Pass) -> String {
     lines.extend(integers().map(|(name, value)| format!("const {name}: u32 = {value};")));
     lines.push(format!("const LEVEL: u32 = {};", pass.level()));
     lines.push(format!("override {DEFORM}: u32 = {};", Deform::default().number()));
-    lines.extend([PROJECTS, COMPUTED].map(|name| format!("override {name}: bool = false;")));
+    lines.extend([BAKED, PROJECTS, COMPUTED].map(|name| format!("override {name}: bool = false;")));
     lines.extend(LAYOUTS.iter().map(|layout| {
         structure(layout.name, layout.fields.iter().map(|(name, ty, _)| format!("{name}: {ty}")))
     }));

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod baked;
 mod bones;
 mod brdf;
 mod burns;
@@ -19,6 +20,7 @@ mod gbuffer;
 mod histogram;
 mod inputs;
 mod lighting;
+mod lightmap;
 mod lights;
 mod likeness;
 mod material;
@@ -38,6 +40,7 @@ mod soften;
 mod sunlight;
 mod surface;
 mod taps;
+mod tent;
 mod tonemap;
 mod waves;
 
@@ -83,6 +86,7 @@ pub fn submit<'a, C: Consumer<'a>>(
         "obscurance" => consumer.sweep(obscurance::draws(pass, frame, inputs)),
         "dilate" => consumer.sweep(dilate::draws(pass, frame, inputs)),
         "soften" => consumer.sweep(soften::draws(pass, frame, inputs)),
+        "lightmap" => consumer.consume(lightmap::draws(pass, frame, inputs)),
         "sunlight" => consumer.sweep(sunlight::draws(pass, frame, inputs)),
         "lights" => consumer.sweep(lights::draws(pass, frame, inputs)),
         "lighting" => consumer.sweep(lighting::draws(pass, frame, inputs)),

@@ -4,15 +4,16 @@
 use std::mem::offset_of;
 
 use twinpass_frame::constants::MAX_RADIANCE;
-use twinpass_frame::uniforms::Object;
+use twinpass_frame::uniforms::{Object, UNCHARTED};
 use twinpass_frame::{Attributes, Slot};
-use twinpass_maths::lanes::Real;
+use twinpass_maths::lanes::{Exact, Real};
 use twinpass_maths::portable::mix;
-use twinpass_maths::vector::{Vec3, Vec4, vec3};
+use twinpass_maths::vector::{Vec2, Vec3, Vec4, vec2, vec3};
 use twinpass_raster::{Field, Lane, Vertex, outlined};
 
 use crate::bones::Point;
 use crate::burns::burnt;
+use crate::deform::Mover;
 use crate::direction::unit;
 use crate::material::Painter;
 use crate::meshes::Bindings;
@@ -76,6 +77,32 @@ pub(crate) fn varyings<F: Lane>(bindings: &Bindings, vertex: Vertex<F>) -> Varyi
     })
 }
 
+/// Where a vertex lies in the lightmap, if its instance has a place there. Only the passes that read
+/// it add it to their varyings.
+#[inline(always)]
+pub(crate) fn chart<F: Lane>(bindings: &Bindings, vertex: Vertex<F>) -> Vec2<F> {
+    let uncharted = Vec2::splat([UNCHARTED; 2]);
+    if !matches!(bindings.mover, Mover::Rigid) {
+        return uncharted;
+    }
+    let [origin, size] = bindings.object(vertex, offset_of!(Object, first));
+    let [origin, size] = vec2(origin, size)
+        .map(
+            #[inline(always)]
+            |word| {
+                let [low, high] =
+                    [F::Stored::from_int(word & 0xffff), F::Stored::from_int(word >> 16)];
+                vec2(F::from_stored(low), F::from_stored(high))
+            },
+        )
+        .to_array();
+    let field = Field::<4>::new(&bindings.mesh.attributes, offset_of!(Attributes, uv));
+    let [_, _, u, v] = F::floats(field.gather::<F::Stored>(vertex.index));
+    let [across, down, ..] = bindings.view.baked.texels;
+    let place = (origin + vec2(u, v) * size) * Vec2::splat([across, down]);
+    Vec2::select(size.x.eq(F::splat(0.0)), uncharted, place)
+}
+
 #[inline(always)]
 pub(crate) fn finish<F: Lane>(
     material: &Painter,
@@ -97,7 +124,11 @@ pub(crate) fn finish<F: Lane>(
 
 /// What the material's factors and maps give.
 #[inline(always)]
-fn mapped<F: Lane>(material: &Painter, varyings: &Varyings<F>, front_facing: F::Mask) -> Finish<F> {
+pub(crate) fn mapped<F: Lane>(
+    material: &Painter,
+    varyings: &Varyings<F>,
+    front_facing: F::Mask,
+) -> Finish<F> {
     let (paint, zero) = (&material.paint, F::splat(0.0));
     let polish = material.sample_map(Slot::MetalRoughness, varyings.uv);
     let shade = if material.packs_occlusion {

@@ -2,11 +2,13 @@
 //!
 //! Both renderers, the judge, the goldens and the command line are driven by this list.
 
+mod baked;
 mod display;
 mod exposure;
 mod occlusion;
 mod scene;
 
+pub use baked::*;
 pub use display::*;
 pub use exposure::*;
 pub use occlusion::*;
@@ -141,6 +143,7 @@ pub const PASSES: &[Pass] = &[
     SHADOW_PASS,
     PREPASS_PASS,
     GBUFFER_PASS,
+    LIGHTMAP_PASS,
     OBSCURANCE_PASS,
     DILATE_PASS,
     SOFTEN_PASS,

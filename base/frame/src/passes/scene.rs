@@ -83,10 +83,10 @@ pub(super) const GBUFFER_PASS: Pass = Pass {
 };
 
 pub(super) const SUNLIGHT_PASS: Pass = Pass {
-    libraries: &["screen", "direction", "cascades"],
-    inputs: &[DEPTH, NORMAL, SHADOW_MAP],
+    libraries: &["screen", "direction", "tent", "cascades"],
+    inputs: &[DEPTH, NORMAL, SHADOW_MAP, super::BAKED_LIGHT],
     colours: &[SUNLIGHT],
-    when: has_cascades,
+    when: |frame| has_cascades(frame) || frame.effects.baked.is_some(),
     ..Pass::named("sunlight")
 };
 
@@ -109,6 +109,7 @@ pub(super) const LIGHTING_PASS: Pass = Pass {
         MATERIAL,
         EMISSION,
         super::OPENNESS,
+        super::BAKED_LIGHT,
         SUNLIGHT,
         EVEN_LIGHTS,
         ODD_LIGHTS,
@@ -131,6 +132,7 @@ pub(super) const FORWARD_PASS: Pass = Pass {
         "brdf",
         "sky",
         "daylight",
+        "tent",
         "cascades",
         "punctual",
     ],

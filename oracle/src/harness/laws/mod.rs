@@ -115,6 +115,8 @@ const LAWS: &[(&str, Law, Needs)] = &[
     ("shadow-truth", shadows::truth, Needs::Capture),
     ("shadow-stability", shadows::stability, Needs::Frames),
     ("cascade-seams", shadows::seams, Needs::Capture),
+    ("baked-shadows", shadows::baked, Needs::Capture),
+    ("shadow-merge", shadows::merge, Needs::Capture),
     ("scissor-lossless", lights::scissor_lossless, Needs::Frames),
     ("light-sum", lights::sum, Needs::Capture),
     ("skinning-truth", skinning::truth, Needs::Leg),
