@@ -19,6 +19,7 @@ macro_rules! built_in {
 }
 
 const BUILT_IN: &[(&str, &str)] = &built_in!(
+    "bokeh" "confusion" "defocus" "focus" "motion" "reach" "travel" "velocity" "vicinity"
     "dilate" "exposure" "histogram" "likeness" "meter" "obscurance" "openness" "soften"
     "bones" "brdf" "burns" "cascades" "daylight" "deform" "direction" "forward" "gbuffer" "lighting"
     "lights" "material" "pattern" "prepass" "punctual" "screen" "shadow" "skinning" "sky" "sunlight"

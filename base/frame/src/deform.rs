@@ -131,6 +131,8 @@ pub struct Skin {
     pub first: [u32; 2],
     /// For a bake, the weight of the second frame.
     pub blend: f32,
+    /// Whether this is the pose of a tick ago, which only the velocity pass reads.
+    pub is_earlier: bool,
 }
 
 impl fmt::Debug for Rigging {

@@ -58,6 +58,7 @@ fn integers() -> impl Iterator<Item = (String, u32)> {
     let passes =
         PASSES.iter().map(|it| (format!("{}_PASS", it.name.to_uppercase()), it.number() as u32));
     let sizes = [
+        ("REACH_LEVEL", twinpass_frame::passes::REACH_LEVEL),
         ("BAKE_SIDE", Bake::SIDE),
         ("WORKGROUP", WORKGROUP),
         ("BINS", BINS),

@@ -109,9 +109,9 @@ impl Target {
             }
         }
         let missing = || self.refusal(format!("there is no camera {}", cue.camera));
-        let cameras = scene.views().nth(cue.camera).ok_or_else(missing)?;
+        let shot = scene.shot(cue.camera, self.size(settings)).ok_or_else(missing)?;
         let moment = Moment { tick: cue.tick, clip: settings.clip.clone() };
-        Ok(Shot { moment, ..Shot::new(cameras, self.size(settings)) })
+        Ok(Shot { moment, ..shot })
     }
 }
 
@@ -120,6 +120,8 @@ struct Player<'a> {
     target: &'a Target,
     fault: Option<Fault>,
     world: Option<World>,
+    /// That world a tick before, if it has had one.
+    earlier: Option<World>,
 }
 
 /// What a target shows at one tick.
@@ -133,7 +135,7 @@ impl<'a> Player<'a> {
     fn new(target: &'a Target, fault: Option<Fault>) -> Result<Self, Error> {
         match fault {
             Some(fault) if fault.needs_debris() && !target.is_simulated() => Err(fault.misfit()),
-            _ => Ok(Self { target, fault, world: None }),
+            _ => Ok(Self { target, fault, world: None, earlier: None }),
         }
     }
 
@@ -150,9 +152,15 @@ impl<'a> Player<'a> {
         };
         let world = self.world.insert(world);
         while world.tick() < tick {
+            if world.tick() + 1 == tick {
+                self.earlier = Some(world.clone());
+            }
             world.play();
         }
-        let presented = faults::present(self.fault, world);
+        let mut presented = faults::present(self.fault, world);
+        if let Some(earlier) = self.earlier.as_ref().filter(|it| it.tick() + 1 == tick) {
+            presented.scene.past = world.past(earlier, &presented.scene);
+        }
         let state = target.is_simulated().then(|| world.hash());
         Ok(Showing { scene: Cow::Owned(presented.scene), breaks: presented.breaks, state })
     }

@@ -34,6 +34,12 @@ impl Bindings<'_> {
     /// Every pass finds a vertex's position here, and so they agree to the bit.
     #[inline(always)]
     pub fn clip_position<F: Lane>(&self, vertex: Vertex<F>) -> Vec4<F> {
+        transform4(&self.view.clip_from_world, self.place(vertex))
+    }
+
+    /// A vertex in the world, once moved.
+    #[inline(always)]
+    pub fn place<F: Lane>(&self, vertex: Vertex<F>) -> Vec4<F> {
         let (position, nothing) =
             (F::fetch(&self.mesh.positions, vertex.index).into(), Vec4::splat([0.0; 4]));
         let rest = Point { position, normal: nothing.xyz(), tangent: nothing };
@@ -42,8 +48,7 @@ impl Bindings<'_> {
             Mover::Swaying => self.swayed(position, vertex),
             _ => outlined!(F, self.deformed(rest, vertex).position),
         };
-        let world = self.world_from_model(vertex, position.extend(F::splat(1.0)));
-        transform4(&self.view.clip_from_world, world)
+        self.world_from_model(vertex, position.extend(F::splat(1.0)))
     }
 
     /// A vertex in its model's space, once moved.

@@ -6,15 +6,19 @@
 #![forbid(unsafe_code)]
 
 mod baked;
+mod bokeh;
 mod bones;
 mod brdf;
 mod burns;
 mod cascades;
+mod confusion;
 mod daylight;
+mod defocus;
 mod deform;
 mod dilate;
 mod direction;
 mod exposure;
+mod focus;
 mod forward;
 mod gbuffer;
 mod histogram;
@@ -26,11 +30,13 @@ mod likeness;
 mod material;
 mod meshes;
 mod meter;
+mod motion;
 mod obscurance;
 mod openness;
 mod pattern;
 mod prepass;
 mod punctual;
+mod reach;
 mod reference;
 mod screen;
 mod shadow;
@@ -42,6 +48,9 @@ mod surface;
 mod taps;
 mod tent;
 mod tonemap;
+mod travel;
+mod velocity;
+mod vicinity;
 mod waves;
 
 pub use inputs::Inputs;
@@ -83,6 +92,7 @@ pub fn submit<'a, C: Consumer<'a>>(
         "shadow" => consumer.consume(shadow::draws(pass, frame, inputs)),
         "prepass" => consumer.consume(prepass::draws(pass, frame, inputs)),
         "gbuffer" => consumer.consume(gbuffer::draws(pass, frame, inputs)),
+        "velocity" => consumer.consume(velocity::draws(pass, frame, inputs)),
         "obscurance" => consumer.sweep(obscurance::draws(pass, frame, inputs)),
         "dilate" => consumer.sweep(dilate::draws(pass, frame, inputs)),
         "soften" => consumer.sweep(soften::draws(pass, frame, inputs)),
@@ -91,6 +101,12 @@ pub fn submit<'a, C: Consumer<'a>>(
         "lights" => consumer.sweep(lights::draws(pass, frame, inputs)),
         "lighting" => consumer.sweep(lighting::draws(pass, frame, inputs)),
         "forward" => consumer.consume(forward::draws(pass, frame, inputs)),
+        "reach" => consumer.sweep(reach::draws(pass, frame, inputs)),
+        "vicinity" => consumer.sweep(vicinity::draws(pass, frame, inputs)),
+        "focus" => consumer.sweep(focus::draws(pass, frame, inputs)),
+        "bokeh" => consumer.sweep(bokeh::draws(pass, frame, inputs)),
+        "defocus" => consumer.sweep(defocus::draws(pass, frame, inputs)),
+        "motion" => consumer.sweep(motion::draws(pass, frame, inputs)),
         "meter" => consumer.sweep(meter::draws(pass, frame, inputs)),
         "histogram" => consumer.sweep(histogram::draws(pass, frame, inputs)),
         "exposure" => consumer.sweep(exposure::draws(pass, frame, inputs)),

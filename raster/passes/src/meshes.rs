@@ -18,6 +18,20 @@ pub(crate) struct Bindings<'a> {
     pub mesh: &'a Mesh,
     pub mover: Mover<'a>,
     pub material: Painter<'a>,
+    /// What they were made from.
+    pub draw: &'a twinpass_frame::Draw,
+}
+
+impl<'a> Bindings<'a> {
+    pub fn new(
+        view: &'a View,
+        objects: &'a [Object],
+        draw: &'a twinpass_frame::Draw,
+        inputs: &Inputs<'a>,
+    ) -> Self {
+        let (mover, material) = (Mover::new(draw, objects, inputs), Painter::new(&draw.material));
+        Self { view, objects, mesh: &draw.mesh, mover, material, draw }
+    }
 }
 
 /// One draw for each that `pass` has in `frame`, with `program` made from its bindings and its pane.
@@ -31,13 +45,7 @@ pub(crate) fn draws<'a, P>(
     for (sight, draws) in frame.draws(pass) {
         let pane = pane_of(frame, sight);
         all.extend(draws.iter().map(|draw| {
-            let bindings = Bindings {
-                view: &sight.view,
-                objects: &frame.objects,
-                mesh: &draw.mesh,
-                mover: Mover::new(draw, &frame.objects, inputs),
-                material: Painter::new(&draw.material),
-            };
+            let bindings = Bindings::new(&sight.view, &frame.objects, draw, inputs);
             let front = if draw.mirrored { Winding::Clockwise } else { Winding::CounterClockwise };
             let cull = if draw.material.double_sided { Cull::None } else { Cull::Back };
             Draw {

@@ -27,7 +27,7 @@ pub use import::{
 };
 pub use merge::append;
 pub use names::Names;
-pub use plan::{Instant, Moment, Optimisations, Planner, Shape, Shot, Source};
+pub use plan::{Instant, Moment, Optimisations, Past, Planner, Shape, Shot, Source};
 pub use scene::{Camera, Daylight, Object, Scene, Wind};
 pub use shadows::{Cascade, Fit, Shadows};
 pub use texture::mip_mapped;

@@ -40,6 +40,8 @@ pub struct Scene {
     pub post: Post,
     /// What bends pliant objects.
     pub wind: Wind,
+    /// What was somewhere else a tick ago, for motion blur.
+    pub past: crate::Past,
     /// The point that cascades snap to and gusts start from. It moves with the scene.
     pub anchor: DVec3,
     /// What its files call its assets.

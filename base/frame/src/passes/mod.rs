@@ -5,12 +5,14 @@
 mod baked;
 mod display;
 mod exposure;
+mod lens;
 mod occlusion;
 mod scene;
 
 pub use baked::*;
 pub use display::*;
 pub use exposure::*;
+pub use lens::*;
 pub use occlusion::*;
 pub use scene::*;
 
@@ -135,7 +137,7 @@ const fn attachment(pass: &'static str, name: &'static str, format: Format) -> A
 pub const BUFFER_WIDTH: u32 = 1024;
 
 /// The lit image, as the passes so far have left it.
-pub const RADIANCE: Source = Source { name: "radiance", from: &[HDR] };
+pub const RADIANCE: Source = Source { name: "radiance", from: &[HDR, DEFOCUSED, STREAKED] };
 
 /// Every pass, in order. One that has nothing to do in a frame is idle, and makes no attachment.
 pub const PASSES: &[Pass] = &[
@@ -143,6 +145,7 @@ pub const PASSES: &[Pass] = &[
     SHADOW_PASS,
     PREPASS_PASS,
     GBUFFER_PASS,
+    VELOCITY_PASS,
     LIGHTMAP_PASS,
     OBSCURANCE_PASS,
     DILATE_PASS,
@@ -151,6 +154,12 @@ pub const PASSES: &[Pass] = &[
     LIGHTS_PASS,
     LIGHTING_PASS,
     FORWARD_PASS,
+    REACH_PASS,
+    VICINITY_PASS,
+    FOCUS_PASS,
+    BOKEH_PASS,
+    DEFOCUS_PASS,
+    MOTION_PASS,
     METER_PASS,
     HISTOGRAM_PASS,
     EXPOSURE_PASS,

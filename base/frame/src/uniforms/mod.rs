@@ -28,6 +28,7 @@ mod eye;
 mod light;
 mod object;
 mod occlusion;
+mod optics;
 mod paint;
 mod shadows;
 mod view;
@@ -38,6 +39,7 @@ pub use eye::*;
 pub use light::*;
 pub use object::{Influence, Job, Morph, Object};
 pub use occlusion::*;
+pub use optics::*;
 pub use paint::*;
 pub use shadows::*;
 pub use view::View;
@@ -53,8 +55,15 @@ pub struct Layout {
     pub fields: &'static [(&'static str, &'static str, usize)],
 }
 
-pub(crate) const CONSTANTS: &[&[(&str, f32)]] =
-    &[baked::NAMED, light::NAMED, eye::NAMED, occlusion::NAMED, paint::NAMED, shadows::NAMED];
+pub(crate) const CONSTANTS: &[&[(&str, f32)]] = &[
+    baked::NAMED,
+    light::NAMED,
+    eye::NAMED,
+    occlusion::NAMED,
+    optics::NAMED,
+    paint::NAMED,
+    shadows::NAMED,
+];
 
 /// Every struct.
 pub const LAYOUTS: &[Layout] = &[
@@ -68,6 +77,7 @@ pub const LAYOUTS: &[Layout] = &[
     Job::LAYOUT,
     Paint::LAYOUT,
     Light::LAYOUT,
+    Optics::LAYOUT,
     Obscurance::LAYOUT,
     Eye::LAYOUT,
     Display::LAYOUT,

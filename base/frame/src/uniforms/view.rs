@@ -37,6 +37,8 @@ uniforms! {
         bounds: [[i32; 4]; LEVELS] = "array<vec4i, 8>",
         /// How to read the pane's cascades.
         shadows: Shadows = "Shadows",
+        /// Its lens and its shutter.
+        optics: super::Optics = "Optics",
         /// How to sample its ambient occlusion.
         obscurance: super::Obscurance = "Obscurance",
         /// How its exposure adapts.

@@ -65,6 +65,7 @@ fn members(drawn: &Frame, truth: &Planner) -> Frame {
                 morph_weights: Vec::new(),
                 first: object.first,
                 blend: object.blend,
+                is_earlier: false,
             });
         }
     }
@@ -79,8 +80,8 @@ fn members(drawn: &Frame, truth: &Planner) -> Frame {
 struct Truths<'a> {
     planner: &'a Planner<'a>,
     moment: &'a Moment,
-    /// For each figure that has been asked about.
-    postures: BTreeMap<usize, (Posture, Pose)>,
+    /// For each figure that has been asked about, now or a tick ago.
+    postures: BTreeMap<(usize, bool), (Posture, Pose)>,
 }
 
 impl<'a> Truths<'a> {
@@ -112,8 +113,10 @@ impl<'a> Truths<'a> {
             Source::Object(_) => None,
             Source::Part { figure: number, part } => {
                 let figure = &scene.figures[number];
-                let posed = || (figure.posture(moment), figure.pose(moment));
-                let (posture, pose) = self.postures.entry(number).or_insert_with(posed);
+                let at = if skin.is_earlier { Figure::earlier_posture } else { Figure::posture };
+                let posed = || (at(figure, moment), figure.rig.pose(&at(figure, moment)));
+                let (posture, pose) =
+                    self.postures.entry((number, skin.is_earlier)).or_insert_with(posed);
                 of_part(figure, part, &skin.mesh, posture, pose.parts[part].figure_from_model)
             }
             Source::Member { crowd, member } => {

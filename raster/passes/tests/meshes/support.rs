@@ -76,6 +76,7 @@ pub fn skin(mesh: Mesh, deform: Deform) -> Skin {
         morph_weights: Vec::new(),
         first: [0; 2],
         blend: 0.0,
+        is_earlier: false,
     }
 }
 

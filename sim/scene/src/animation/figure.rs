@@ -74,12 +74,23 @@ impl Figure {
 
     /// Where its nodes are at `moment`.
     pub fn posture(&self, moment: &Moment) -> Posture {
+        self.rewound(moment, 0.0)
+    }
+
+    /// Where they were a tick before. A clip that has just started, or started over, has no past:
+    /// its end need not meet its start.
+    pub fn earlier_posture(&self, moment: &Moment) -> Posture {
+        self.rewound(moment, moment.seconds() - moment.earlier_seconds())
+    }
+
+    fn rewound(&self, moment: &Moment, by_s: f64) -> Posture {
         let playing: Vec<&Clip> = match moment.clip.as_ref().and_then(|it| self.rig.clip(it)) {
             Some(named) => vec![named],
             None => self.plays.iter().map(|&own| &self.rig.clips[own]).collect(),
         };
         let elapsed_s = self.start_s + moment.seconds();
-        self.rig.posture(playing.into_iter().map(|clip| (clip, clip.looped_s(elapsed_s))))
+        let time_s = |clip: &Clip| (clip.looped_s(elapsed_s) - by_s).max(0.0);
+        self.rig.posture(playing.into_iter().map(|clip| (clip, time_s(clip))))
     }
 
     /// What to draw at `moment`.

@@ -14,7 +14,7 @@ const MARGIN: f64 = 1e-5;
 /// A camera in a pane. Positions are relative to it.
 pub(super) struct Lens {
     pub clip_from_world: DMat4,
-    ray_from_pixel: DMat3,
+    pub ray_from_pixel: DMat3,
     near_m: f64,
     /// How many pixels a metre spans at a metre's distance.
     pub focal_px: f64,

@@ -78,6 +78,7 @@ impl Instances {
                 morph_weights: morph_weights.clone(),
                 first: [0; 2],
                 blend: 0.0,
+                is_earlier: false,
             });
             first_vertex
         }))

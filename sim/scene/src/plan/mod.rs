@@ -7,6 +7,7 @@ mod batches;
 mod camera;
 mod draws;
 mod pane;
+mod past;
 mod shape;
 mod shot;
 mod wind;
@@ -16,6 +17,7 @@ use rayon::prelude::*;
 use twinpass_frame::passes::EVEN_LIGHTS;
 use twinpass_frame::{Effects, Frame};
 
+pub use self::past::Past;
 pub use self::shape::Shape;
 pub use self::shot::{Moment, Optimisations, Shot};
 
@@ -90,6 +92,8 @@ impl<'a> Planner<'a> {
         if let Some(exposure) = &scene.post.exposure {
             exposure.plan(&shot.moment, &mut frame);
         }
+        scene.post.plan_lens(&mut frame);
+        self.recall(&mut frame, shot, instant);
         frame.update_views();
         frame
     }
@@ -213,6 +217,7 @@ impl Scene {
         (places.map(|place| &mut place.translation))
             .chain(cameras.map(|camera| &mut camera.position))
             .chain(self.lights.iter_mut().map(|light| &mut light.position))
+            .chain(self.past.positions_mut())
             .chain([&mut self.anchor])
     }
 }

@@ -1,7 +1,9 @@
 //! What a frame is asked to show: when, from where, at what size, and with which short cuts.
 
+use glam::DVec3;
 use twinpass_frame::Area;
 
+use super::on_grid;
 use crate::Camera;
 
 const TICKS_PER_SECOND: f64 = 60.0;
@@ -13,6 +15,9 @@ const WIDEST_PANE: [u32; 2] = [21, 9];
 pub struct Shot {
     /// One, or up to four for a split screen.
     pub cameras: Vec<Camera>,
+    /// The same cameras a tick ago, each with its position measured from where it is now. One that
+    /// has none here stood still. See [`after`](Self::after).
+    pub earlier: Vec<Camera>,
     /// The width and height, in pixels.
     pub size: [u32; 2],
     /// When.
@@ -56,13 +61,36 @@ impl Moment {
     pub fn seconds(&self) -> f64 {
         self.tick as f64 / TICKS_PER_SECOND
     }
+
+    /// The same a tick ago, which is negative at the start.
+    pub fn earlier_seconds(&self) -> f64 {
+        (self.tick as f64 - 1.0) / TICKS_PER_SECOND
+    }
 }
 
 impl Shot {
     /// These cameras at the first tick, with every optimisation.
     pub fn new(cameras: &[Camera], size: [u32; 2]) -> Self {
         let (moment, optimisations) = Default::default();
-        Self { cameras: cameras.into(), size, moment, optimisations }
+        Self { cameras: cameras.into(), earlier: Vec::new(), size, moment, optimisations }
+    }
+
+    /// This shot, with cameras that were `earlier` a tick ago. Only motion blur tells.
+    #[must_use]
+    pub fn after(self, earlier: &[Camera]) -> Self {
+        let relative = |(then, now): (&Camera, &Camera)| Camera {
+            position: on_grid(then.position) - on_grid(now.position),
+            ..*then
+        };
+        Self { earlier: earlier.iter().zip(&self.cameras).map(relative).collect(), ..self }
+    }
+
+    /// The [`earlier`](Self::earlier) camera of each of the [`panes`](Self::panes).
+    pub(super) fn earlier_cameras(&self) -> impl Iterator<Item = Camera> {
+        let still = self.cameras.iter().map(|&it| Camera { position: DVec3::ZERO, ..it });
+        let known = self.earlier.iter().copied().take(self.cameras.len());
+        let cameras = Vec::from_iter(known.chain(still.skip(self.earlier.len())));
+        Self::new(&cameras, self.size).panes().into_iter().map(|(camera, _)| camera)
     }
 
     /// The camera and the area of each of the frame's panes. Two cameras take a row each; of three,

@@ -1,10 +1,12 @@
 //! What happens to a picture between its lighting and its display.
 
 mod exposure;
+mod lens;
 mod occlusion;
 mod ranges;
 
 pub use exposure::Exposure;
+pub use lens::{DepthOfField, MotionBlur};
 pub use occlusion::Occlusion;
 
 /// How many samples and levels the effects take.
@@ -24,6 +26,10 @@ pub struct Post {
     pub quality: Quality,
     /// Screen-space ambient occlusion.
     pub occlusion: Option<Occlusion>,
+    /// What is out of focus.
+    pub depth_of_field: Option<DepthOfField>,
+    /// What moves while the shutter is open.
+    pub motion_blur: Option<MotionBlur>,
     /// Exposure that adapts, from the daylight's own.
     pub exposure: Option<Exposure>,
 }

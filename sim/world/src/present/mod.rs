@@ -5,6 +5,7 @@ mod body;
 mod cameras;
 mod effects;
 mod fire;
+mod past;
 mod sprites;
 mod wounds;
 
