@@ -52,7 +52,11 @@ pub enum Command {
         /// The one case or target that the child measures
         #[arg(long, hide = true, requires = "child")]
         only: Option<OsString>,
+        #[command(flatten)]
+        flight: crate::flythrough::Flight,
     },
+    /// List assets, uneven scales, odd texel densities and what could merge; check collision locks
+    Audit(crate::audit::Audit),
     /// Alter the shaders in one place at a time, and list the changes that verify lets through
     Mutants(crate::mutants::Mutants),
     /// Make a ship that comes apart from a painted model and a copy that is split into parts

@@ -21,12 +21,14 @@ macro_rules! say {
 
 mod accept;
 mod arguments;
+mod audit;
 mod bake;
 mod bench;
 mod check;
 mod diff;
 mod doctor;
 mod explain;
+mod flythrough;
 mod merge;
 mod mutants;
 mod outputs;
@@ -67,7 +69,11 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
             say!("{}", json!(bench::measure_here(settings, leg, &name)?));
             return Ok(Value::Null);
         }
+        Command::Bench { cases, flight, .. } if flight.flythrough => {
+            flythrough::run(flight, &cases, settings)?
+        }
         Command::Bench { cases, .. } => bench::run(settings, &cases)?,
+        Command::Audit(arguments) => audit::run(arguments, settings)?,
         Command::Mutants(arguments) => mutants::run(arguments, settings)?,
         Command::Bake(arguments) => bake::run(arguments)?,
         Command::Ship(arguments) => ship::run(arguments, settings.size)?,

@@ -11,6 +11,7 @@
 //! ```
 
 mod animate;
+mod audit;
 mod bake;
 mod bench;
 mod budgets;
@@ -37,8 +38,12 @@ mod takes;
 mod target;
 mod verify;
 
+pub use audit::{AssetUse, Audit, AuditOptions, audit};
 pub use bake::{BakeOptions, Baked, bake};
-pub use bench::{Case, Contrast, Measurement, PassTiming, Timing, Workload, WorkloadTiming};
+pub use bench::{
+    Case, Contrast, FlightOptions, Flythrough, Measurement, PassTiming, Timing, Workload,
+    WorkloadTiming,
+};
 pub use doctor::{Diagnosis, diagnose};
 pub use explain::{PixelReport, Reading, Readings, Standing};
 pub use faults::Fault;

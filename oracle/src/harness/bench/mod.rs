@@ -1,6 +1,7 @@
 //! Times the reference and the built-in adapter beside a driver, in one run.
 
 mod case;
+mod flythrough;
 mod timing;
 mod workload;
 
@@ -14,6 +15,7 @@ use twinpass_passes::Reference;
 use twinpass_raster::Rules;
 
 pub use self::case::Case;
+pub use self::flythrough::{FlightOptions, Flythrough};
 pub use self::timing::{Contrast, PassTiming, Timing};
 pub use self::workload::{Workload, WorkloadTiming};
 use super::{Harness, Leg, Target, named};
