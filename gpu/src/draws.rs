@@ -66,10 +66,10 @@ impl Draws {
         let (slides, slide_sampler) = from.assets.slides(context, frame.slides.as_ref())?;
         let (baked, baked_sampler) = from.assets.baked(context, frame.effects.baked.as_ref())?;
         let group = pipelines.group_layout.bind(&context.device, |binding| match binding {
-            Binding::Input(input) => attachments.resource(input),
+            Binding::Input(input) => attachments.input(frame, pass, input),
             // With no source written, the first is idle and its single texel stands in.
             Binding::Source(it) => {
-                attachments.resource(frame.source(pass, it).unwrap_or(it.from[0]))
+                attachments.input(frame, pass, frame.source(pass, it).unwrap_or(it.from[0]))
             }
             Binding::Objects => from.objects.as_entire_binding(),
             Binding::Light => each_light.resource(),

@@ -20,22 +20,27 @@ mod assets;
 mod attachments;
 mod baked;
 mod cache;
+mod carry;
 mod context;
 mod dispatches;
 mod draws;
 mod error;
 mod hook;
 mod interface;
+mod kernels;
 mod pipelines;
 mod renderer;
 mod shaders;
 mod textures;
+mod threads;
 
+pub use attachments::{Memory, attachment_bytes};
 pub use error::Error;
 pub use hook::{Hook, SamplerBinding, Shipped};
 pub use renderer::{Compiled, Options, Renderer};
 pub use shaders::Shaders;
 use twinpass_frame::Format;
+pub use twinpass_memory::{Lifetime, Lifetimes};
 
 /// wgpu's name for a format.
 pub fn texture_format(format: Format) -> wgpu::TextureFormat {

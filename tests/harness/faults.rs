@@ -35,6 +35,7 @@ fn expected_blame(fault: Fault) -> &'static [&'static str] {
         Fault::SkinNodeTransform => &["skinning-truth"],
         Fault::NormalTransposed => &["skinning"],
         Fault::RestPoseBounds => &["culling-lossless"],
+        Fault::AliasOverlap => &["aliasing-lossless"],
         Fault::DebrisMissing | Fault::DebrisCoarse | Fault::DebrisAhead => &["part-conservation"],
         _ => panic!("nothing is expected to catch `{fault}`"),
     }

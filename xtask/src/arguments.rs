@@ -41,6 +41,8 @@ pub enum Command {
     Render(crate::render::Render),
     /// Give one pixel's history: each triangle that touched it, and its values on each leg
     Explain(crate::explain::Explain),
+    /// Plan a frame's targets into a fast pool and main memory, and say what reuse saves
+    Memory(crate::memory::Memory),
     /// Time the reference and the built-in adapter beside the driver, and the simulation
     Bench {
         /// The cases, workloads, built-in scenes and files to time [default: every case and workload]

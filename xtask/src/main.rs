@@ -29,6 +29,7 @@ mod diff;
 mod doctor;
 mod explain;
 mod flythrough;
+mod memory;
 mod merge;
 mod mutants;
 mod outputs;
@@ -74,6 +75,7 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
         }
         Command::Bench { cases, .. } => bench::run(settings, &cases)?,
         Command::Audit(arguments) => audit::run(arguments, settings)?,
+        Command::Memory(arguments) => memory::run(arguments, &settings)?,
         Command::Mutants(arguments) => mutants::run(arguments, settings)?,
         Command::Bake(arguments) => bake::run(arguments)?,
         Command::Ship(arguments) => ship::run(arguments, settings.size)?,

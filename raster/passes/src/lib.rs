@@ -43,6 +43,7 @@ mod shadow;
 mod skinning;
 mod sky;
 mod soften;
+mod storage;
 mod sunlight;
 mod surface;
 mod taps;
@@ -55,6 +56,7 @@ mod waves;
 
 pub use inputs::Inputs;
 pub use reference::Reference;
+pub use storage::attachment_bytes;
 use twinpass_frame::Frame;
 use twinpass_frame::passes::Pass;
 use twinpass_maths::vector::{Vec4, vec4};

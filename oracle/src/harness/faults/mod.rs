@@ -3,13 +3,14 @@
 mod debris;
 mod geometry;
 mod lights;
+mod memory;
 mod shadows;
 mod skinning;
 
 use std::borrow::Cow;
 
 use twinpass_frame::Frame;
-use twinpass_gpu::Shaders;
+use twinpass_gpu::{Lifetimes, Shaders};
 use twinpass_scene::{Object, Planner, Scene, Shot};
 use twinpass_world::{Presented, World};
 
@@ -62,6 +63,7 @@ faults! {
     DebrisMissing = debris::DEBRIS_MISSING,
     DebrisCoarse = debris::DEBRIS_COARSE,
     DebrisAhead = debris::DEBRIS_AHEAD,
+    AliasOverlap = memory::ALIAS_OVERLAP,
 }
 
 named!(Fault, "fault");
@@ -85,6 +87,8 @@ enum Edit {
     Plan(fn(&mut Frame, &Planner, &Shot)),
     /// Changes the frame of every leg but the reference.
     Renderer(fn(&mut Frame)),
+    /// Changes the lifetimes by which every leg reuses memory.
+    Lifetimes(fn(&mut Lifetimes)),
     /// Changes what the shipped leg drew.
     Shipped(fn(&mut Capture)),
 }
@@ -198,6 +202,17 @@ impl<'a> Planted<'a> {
         }
         frame.update_views();
         frame
+    }
+
+    /// The lifetimes by which a leg reuses the memory of `frame`.
+    pub fn lifetimes(&self, frame: &Frame) -> Lifetimes {
+        let mut lifetimes = Lifetimes::of(frame);
+        for edit in edits(self.fault) {
+            if let Edit::Lifetimes(edit) = edit {
+                edit(&mut lifetimes);
+            }
+        }
+        lifetimes
     }
 
     pub fn edit_capture(&self, leg: Leg, capture: &mut Capture) {

@@ -112,6 +112,7 @@ const LAWS: &[(&str, Law, Needs)] = &[
     ("origin-invariance", lossless::origin_invariance, Needs::Frames),
     ("culling-lossless", lossless::culling, Needs::Frames),
     ("instancing-lossless", lossless::instancing, Needs::Frames),
+    ("aliasing-lossless", lossless::aliasing, Needs::Frames),
     ("shadow-truth", shadows::truth, Needs::Capture),
     ("shadow-stability", shadows::stability, Needs::Frames),
     ("cascade-seams", shadows::seams, Needs::Capture),
