@@ -12,6 +12,8 @@ pub(crate) struct Context {
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
     pub hook: Box<dyn Hook>,
+    /// The driver's compiled code, which an application may keep from run to run.
+    pub pipeline_cache: Option<wgpu::PipelineCache>,
 }
 
 impl Context {
@@ -51,7 +53,8 @@ impl Context {
         for (place, item) in bytes.chunks_mut(stride).zip(items) {
             place[..size].copy_from_slice(bytemuck::bytes_of(item));
         }
-        Ok(Uniforms { buffer: self.buffer(what, BufferUsages::UNIFORM, &bytes)?, size, stride })
+        let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+        Ok(Uniforms { buffer: self.buffer(what, usage, &bytes)?, size, stride })
     }
 }
 
@@ -63,6 +66,10 @@ pub(crate) struct Uniforms {
 }
 
 impl Uniforms {
+    pub fn buffer(&self) -> &wgpu::Buffer {
+        &self.buffer
+    }
+
     pub fn offset(&self, index: usize) -> wgpu::DynamicOffset {
         (index * self.stride) as u32
     }

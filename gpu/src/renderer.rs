@@ -1,15 +1,26 @@
 //! The renderer: uploads a frame, then encodes the pass list.
 
+use std::num::NonZero;
+use std::ops::Range;
+
 use twinpass_frame::Frame;
 use twinpass_frame::passes::{Attachment, FINAL, Formats, Geometry, PASSES, Pass};
+use twinpass_memory::Lifetimes;
 
 use crate::assets::Assets;
-use crate::attachments::Attachments;
+use crate::attachments::{Attachments, Memory};
+use crate::carry::Carry;
 use crate::context::Context;
 use crate::dispatches::Dispatches;
 use crate::draws::Draws;
+use crate::kernels::Kernels;
 use crate::pipelines::Pipelines;
-use crate::{Error, Hook, Shaders, Shipped, texture_format};
+use crate::{Error, Hook, Shaders, Shipped, texture_format, threads};
+
+/// Beginning a pass, with its barriers, takes about as long to record as this many draw calls.
+const CALLS_TO_A_PASS: usize = 16;
+/// Fewer calls than this are recorded sooner than a thread is started.
+const LEAST_CALLS_TO_A_THREAD: usize = 128;
 
 /// How to build a [`Renderer`].
 pub struct Options {
@@ -34,19 +45,36 @@ impl Default for Options {
 /// Draws frames on one device. It needs no feature, and only wgpu's default limits.
 pub struct Renderer {
     context: Context,
-    pipelines: Vec<Pipelines>,
+    shaders: Shaders,
+    /// For each pass of the list, once its shaders have been compiled.
+    pipelines: Vec<Option<Pipelines>>,
     assets: Assets,
     attachments: Attachments,
+    carry: Carry,
+    threads: usize,
     /// Each pass that runs in the prepared frame.
-    prepared: Vec<(&'static Pass, Work)>,
+    prepared: Vec<Prepared>,
+    /// The attachments that outlast it.
+    kept: Vec<Attachment>,
 }
 
 /// One pass's shaders, with the pipelines that have been made of them. See [`Renderer::exchange`].
-pub struct Compiled(Pipelines);
+pub struct Compiled {
+    pass: &'static Pass,
+    pipelines: Option<Pipelines>,
+}
+
+struct Prepared {
+    pass: &'static Pass,
+    work: Work,
+    /// What recording it costs, in draw calls.
+    calls: usize,
+}
 
 enum Work {
     Dispatches(Dispatches),
     Draws(Draws),
+    Kernels(Kernels),
 }
 
 /// What each pass of a frame is prepared from.
@@ -55,12 +83,14 @@ pub(crate) struct Preparation<'a> {
     pub context: &'a Context,
     pub attachments: &'a Attachments,
     pub assets: &'a mut Assets,
+    pub carry: &'a mut Carry,
     pub objects: wgpu::Buffer,
 }
 
 impl Renderer {
-    /// Checks the shaders; each pipeline is compiled when a frame first needs it. With
-    /// `RG11B10UFLOAT_RENDERABLE`, the lit image takes half the memory.
+    /// Checks the shaders, unless they are the built-in ones. A pass is compiled when a frame first
+    /// runs it, and so is each pipeline; all are then kept. With `RG11B10UFLOAT_RENDERABLE`, the
+    /// lit image takes half the memory.
     ///
     /// # Errors
     /// If a shader doesn't compile, or the target format is sRGB.
@@ -73,27 +103,67 @@ impl Renderer {
         if target_format.is_srgb() {
             return Err(Error::SrgbTarget(target_format));
         }
-        let context =
-            Context { device: device.clone(), queue: queue.clone(), limits: device.limits(), hook };
-        let pipelines = PASSES.iter().map(|pass| Pipelines::new(&context, &shaders, pass));
+        let (queue, limits) = (queue.clone(), device.limits());
+        let context = Context { device: device.clone(), queue, limits, hook, pipeline_cache: None };
+        // Every frame is tone mapped, and so a hook that can't work is refused at once.
+        let is_edited = shaders != Shaders::default();
+        let checked = |pass: &'static Pass| {
+            let is_due = is_edited || pass == FINAL.writer();
+            is_due.then(|| Pipelines::new(&context, &shaders, pass)).transpose()
+        };
         Ok(Self {
-            pipelines: pipelines.collect::<Result<_, _>>()?,
+            pipelines: PASSES.iter().map(checked).collect::<Result<_, _>>()?,
             assets: Assets::new(&context),
             attachments: Attachments::new(device, target_format),
+            carry: Carry::default(),
+            threads: std::thread::available_parallelism().map_or(1, NonZero::get),
             prepared: Vec::new(),
+            kept: Vec::new(),
             context,
+            shaders,
         })
     }
 
-    /// Draws `frame` into `target`, which is of its size, and submits the work.
+    /// Makes every later pipeline through `cache`, whose data an application may keep on disk so
+    /// that the driver needn't compile them again at its next start.
+    pub fn set_pipeline_cache(&mut self, cache: wgpu::PipelineCache) {
+        self.context.pipeline_cache = Some(cache);
+    }
+
+    /// Sets the most threads that a frame is recorded on; at first, one for each core. wgpu's error
+    /// scopes see only their own thread, so choose 1 to catch every error in one.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads;
+    }
+
+    /// Has the next frame's adaptive exposure go on from what the last one left on the device,
+    /// `elapsed_s` earlier, with nothing read back. Call it before each frame but the first after a
+    /// cut. A frame with another number of panes than the last starts afresh.
+    pub fn carry_exposure(&mut self, elapsed_s: f32) {
+        self.carry.go_on_after(elapsed_s);
+    }
+
+    /// Draws `frame` into `target`, which is of its size, and submits the work. Every attachment
+    /// has memory of its own, and can be read afterwards.
     ///
     /// # Errors
     /// If the frame is malformed, or beyond the device's limits.
     pub fn render(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Result<(), Error> {
-        self.prepare(frame)?;
-        let mut encoder = self.context.device.create_command_encoder(&Default::default());
-        PASSES.iter().for_each(|pass| self.encode(pass, &mut encoder, target));
-        self.context.queue.submit([encoder.finish()]);
+        self.render_with(frame, &Lifetimes::whole(frame), target)
+    }
+
+    /// The same, but an attachment's memory is reused once its lifetime is over.
+    ///
+    /// # Errors
+    /// If the frame is malformed or beyond the device's limits, or the lifetimes are another's.
+    pub fn render_with(
+        &mut self,
+        frame: &Frame,
+        lifetimes: &Lifetimes,
+        target: &wgpu::TextureView,
+    ) -> Result<(), Error> {
+        self.prepare_with(frame, lifetimes)?;
+        self.context.queue.submit(self.record(PASSES, target));
         Ok(())
     }
 
@@ -102,24 +172,43 @@ impl Renderer {
     /// # Errors
     /// If the frame is malformed, or beyond the device's limits. No frame is then prepared.
     pub fn prepare(&mut self, frame: &Frame) -> Result<(), Error> {
-        let Self { context, pipelines, assets, attachments, prepared } = self;
+        self.prepare_with(frame, &Lifetimes::whole(frame))
+    }
+
+    /// The first half of [`render_with`](Self::render_with). The passes must then run in order.
+    ///
+    /// # Errors
+    /// As for that. No frame is then prepared.
+    pub fn prepare_with(&mut self, frame: &Frame, lifetimes: &Lifetimes) -> Result<(), Error> {
+        let Self {
+            context, shaders, pipelines, assets, attachments, carry, prepared, kept, ..
+        } = self;
         prepared.clear();
         assets.sweep();
         Error::require(!frame.panes.is_empty(), || "it has no pane".into())?;
-        attachments.fit(context, frame)?;
+        Error::require(lifetimes.suit(frame), || "the lifetimes are another frame's".into())?;
+        attachments.fit(context, frame, lifetimes)?;
+        *kept = lifetimes.iter().filter(|it| it.is_kept()).map(|it| it.attachment).collect();
         let objects =
             context.storage("the size in bytes of the frame's objects", &frame.objects)?;
+        if !frame.effects.exposure {
+            carry.forget();
+        }
 
-        let from = &mut Preparation { frame, context, attachments, assets, objects };
-        let running = pipelines.iter_mut().filter(|it| frame.runs(it.pass));
-        let prepare = |pipelines: &mut Pipelines| {
-            let work = match pipelines.pass.geometry {
-                Geometry::Skins => Work::Dispatches(Dispatches::prepare(from, pipelines)?),
+        let from = &mut Preparation { frame, context, attachments, assets, carry, objects };
+        let prepare = |pass: &'static Pass| {
+            let pipelines = match &mut pipelines[pass.number()] {
+                Some(compiled) => compiled,
+                none => none.insert(Pipelines::new(from.context, shaders, pass)?),
+            };
+            let work = match (pass.geometry, pass.workgroup) {
+                (_, Some(size)) => Work::Kernels(Kernels::prepare(from, pipelines, size)?),
+                (Geometry::Skins, _) => Work::Dispatches(Dispatches::prepare(from, pipelines)?),
                 _ => Work::Draws(Draws::prepare(from, pipelines)?),
             };
-            Ok((pipelines.pass, work))
+            Ok(Prepared { pass, work, calls: CALLS_TO_A_PASS + calls(frame, pass) })
         };
-        *prepared = running.map(prepare).collect::<Result<_, Error>>()?;
+        *prepared = frame.passes().map(prepare).collect::<Result<_, Error>>()?;
         Ok(())
     }
 
@@ -135,11 +224,33 @@ impl Renderer {
         target: &wgpu::TextureView,
     ) {
         assert!(!self.prepared.is_empty(), "no frame is prepared");
-        match self.work(pass.name) {
+        match self.find(pass.name).map(|it| &it.work) {
             Some(Work::Dispatches(dispatches)) => dispatches.encode(encoder),
             Some(Work::Draws(draws)) => draws.encode(encoder, &self.attachments, target),
+            Some(Work::Kernels(kernels)) => kernels.encode(encoder),
             None => {}
         }
+    }
+
+    /// [`encode`](Self::encode) for many passes at once, on as many threads as their work is worth.
+    /// Gives a command buffer from each thread, to be submitted in this order.
+    ///
+    /// # Panics
+    /// If no frame has been prepared.
+    pub fn record<'a>(
+        &self,
+        passes: impl IntoIterator<Item = &'a Pass>,
+        target: &wgpu::TextureView,
+    ) -> Vec<wgpu::CommandBuffer> {
+        let passes = Vec::from_iter(passes);
+        let cost = |pass: &&Pass| self.find(pass.name).map_or(0, |it| it.calls);
+        let costs = Vec::from_iter(passes.iter().map(cost));
+        let record = |run: Range<usize>| {
+            let mut encoder = self.context.device.create_command_encoder(&Default::default());
+            passes[run].iter().for_each(|pass| self.encode(pass, &mut encoder, target));
+            encoder.finish()
+        };
+        threads::map(&threads::runs(&costs, self.threads, LEAST_CALLS_TO_A_THREAD), record)
     }
 
     /// Checks other shaders for one pass, to [`exchange`](Self::exchange) with its own.
@@ -147,14 +258,14 @@ impl Renderer {
     /// # Errors
     /// If they don't compile.
     pub fn compile(&self, pass: &'static Pass, shaders: &Shaders) -> Result<Compiled, Error> {
-        Pipelines::new(&self.context, shaders, pass).map(Compiled)
+        Ok(Compiled { pass, pipelines: Some(Pipelines::new(&self.context, shaders, pass)?) })
     }
 
     /// Draws a pass with shaders that it has [`compile`](Self::compile)d, from the next frame that
     /// is prepared, and leaves the old ones in their place. Assets and attachments are kept.
-    pub fn exchange(&mut self, Compiled(other): &mut Compiled) {
-        if let Some(own) = self.pipelines.iter_mut().find(|it| it.pass == other.pass) {
-            std::mem::swap(own, other);
+    pub fn exchange(&mut self, Compiled { pass, pipelines }: &mut Compiled) {
+        if let Some(own) = self.pipelines.get_mut(pass.number()) {
+            std::mem::swap(own, pipelines);
         }
     }
 
@@ -164,21 +275,41 @@ impl Renderer {
     }
 
     /// An attachment of the last frame, which can be sampled or copied. `None` for an idle pass's,
-    /// for a [`buffer`](Self::buffer), and for the final picture, which went to the caller's target.
+    /// for a [`buffer`](Self::buffer), for the final picture, which went to the caller's target,
+    /// and for one that the frame's lifetimes didn't keep.
     pub fn attachment(&self, attachment: Attachment) -> Option<&wgpu::Texture> {
-        self.work(attachment.pass)?;
-        self.attachments.view(attachment).map(wgpu::TextureView::texture)
+        self.attachments.view(self.if_kept(attachment)?).map(wgpu::TextureView::texture)
     }
 
     /// What a compute pass wrote in the last frame, which can be bound as storage or copied. Zeros
     /// fill up its last row of [`BUFFER_WIDTH`](twinpass_frame::passes::BUFFER_WIDTH) elements.
-    /// `None` for an idle pass's, and for a texture.
+    /// `None` for an idle pass's, for a texture, and for one that wasn't kept.
     pub fn buffer(&self, attachment: Attachment) -> Option<&wgpu::Buffer> {
-        self.work(attachment.pass)?;
-        self.attachments.buffer(attachment)
+        self.attachments.buffer(self.if_kept(attachment)?)
     }
 
-    fn work(&self, pass: &str) -> Option<&Work> {
-        self.prepared.iter().find(|(it, _)| it.name == pass).map(|(_, work)| work)
+    /// Where an attachment of the prepared frame lies during its lifetime, for work that is put
+    /// between its passes. `None` for an idle pass's, and for the final picture.
+    pub fn memory(&self, attachment: Attachment) -> Option<&Memory> {
+        self.find(attachment.pass)?;
+        self.attachments.memory(attachment)
+    }
+
+    fn if_kept(&self, attachment: Attachment) -> Option<Attachment> {
+        self.find(attachment.pass)?;
+        self.kept.contains(&attachment).then_some(attachment)
+    }
+
+    fn find(&self, pass: &str) -> Option<&Prepared> {
+        self.prepared.iter().find(|it| it.pass.name == pass)
+    }
+}
+
+/// How many draws or dispatches `pass` has, beyond the one that each pane may.
+fn calls(frame: &Frame, pass: &Pass) -> usize {
+    match pass.geometry {
+        Geometry::Skins => frame.skins.len(),
+        Geometry::Lights => frame.panes.iter().map(|pane| pane.lamps.len()).sum(),
+        _ => frame.draws(pass).iter().map(|(_, draws)| draws.len()).sum(),
     }
 }

@@ -1,8 +1,10 @@
 //! The ways that one frame is run.
 
+mod reuse;
+
 use twinpass_frame::Frame;
 use twinpass_frame::passes::{self, Attachment, FINAL, Formats, PASSES, Pass};
-use twinpass_gpu::{Hook, Options, Renderer, Shaders, Shipped, texture_format};
+use twinpass_gpu::{Hook, Memory, Options, Renderer, Shaders, Shipped, texture_format};
 use twinpass_passes::Reference;
 use twinpass_picture::Picture;
 use twinpass_raster::Rules;
@@ -61,8 +63,10 @@ pub(super) struct Legs {
 impl Legs {
     pub fn new(simd: Simd, driver: Option<Driver>, shaders: Shaders) -> Result<Self, Error> {
         // A mistake in a shader is reported before any scene is drawn.
-        for pass in PASSES {
-            shaders.compile(pass, &Shipped).map_err(Error::input)?;
+        if shaders != Shaders::default() {
+            for pass in PASSES {
+                shaders.compile(pass, &Shipped).map_err(Error::input)?;
+            }
         }
         let reference = Reference::new(simd, Rules::default(), Formats::Listed);
         Ok(Self {
@@ -99,8 +103,9 @@ impl Legs {
         if place.is_none() {
             let options =
                 Options { shaders: self.shaders.clone(), hook: leg.hook(), ..Options::default() };
-            let renderer =
+            let mut renderer =
                 Renderer::new(&driver.device, &driver.queue, options).map_err(Error::input)?;
+            renderer.set_threads(rayon::current_num_threads());
             self.renderers.push((leg, renderer));
         }
         let place = place.unwrap_or(self.renderers.len() - 1);
@@ -131,26 +136,48 @@ impl Legs {
     ) -> Result<Capture, Error> {
         let wanted = frame.attachments().filter(|it| wanted.contains(it));
         if leg == Leg::Reference {
+            self.reference.separate_memory();
             passes.iter().for_each(|pass| self.reference.run(pass, frame));
             return Ok(wanted.map(|it| (it, Picture::from(self.reference.image(it)))).collect());
         }
         let (driver, renderer) = self.renderer(leg)?;
         let target = driver.target(texture_format(FINAL.format), frame.size);
         renderer.prepare(frame).map_err(Error::input)?;
-        let mut encoder = driver.device.create_command_encoder(&Default::default());
-        passes.iter().for_each(|pass| renderer.encode(pass, &mut encoder, &target));
-        driver.queue.submit([encoder.finish()]);
+        driver.queue.submit(renderer.record(passes.iter().copied(), &target));
         driver.finish()?;
-        let read = |it| {
-            let format = frame.format_of(it, renderer.formats());
-            let picture = match renderer.buffer(it) {
-                Some(buffer) => driver.read_bytes(buffer).map(|it| picture_of_buffer(&it, format)),
-                None => driver.read(renderer.attachment(it).unwrap_or(target.texture())),
-            };
-            Ok((it, picture?))
-        };
-        wanted.map(read).collect()
+        wanted.map(|it| Ok((it, read(driver, renderer, frame, it, &target)?))).collect()
     }
+}
+
+/// What the memory of an attachment holds now, or `target` if it is the one that is shown.
+fn read(
+    driver: &Driver,
+    renderer: &Renderer,
+    frame: &Frame,
+    attachment: Attachment,
+    target: &wgpu::TextureView,
+) -> Result<Picture, Error> {
+    Ok(match renderer.memory(attachment) {
+        Some(Memory::Buffer(buffer)) => {
+            let format = frame.format_of(attachment, renderer.formats());
+            picture_of_buffer(&driver.read_bytes(buffer)?, format)
+        }
+        Some(Memory::Texture(view)) => {
+            corner(driver.read(view.texture())?, frame.size_of(attachment))
+        }
+        None => driver.read(target.texture())?,
+    })
+}
+
+/// The top left of a picture that may be larger than `size`.
+fn corner(picture: Picture, size: [u32; 2]) -> Picture {
+    if picture.size == size {
+        return picture;
+    }
+    let Picture { format, size: [stride, _], words } = picture;
+    let [stride, width] = [stride, size[0]].map(|texels| texels as usize * format.words());
+    let rows = words.chunks(stride).take(size[1] as usize);
+    Picture { format, size, words: rows.flat_map(|row| &row[..width]).copied().collect() }
 }
 
 /// The passes of `frame` that write `wanted`, or anything that those read, in order.

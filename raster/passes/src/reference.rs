@@ -1,40 +1,53 @@
 //! The reference renderer: the pass list, run on the CPU.
 
-use std::sync::OnceLock;
-
-use twinpass_frame::passes::{self, Attachment, BUFFER_WIDTH, Depth, Formats, PASSES, Pass};
-use twinpass_frame::{Format, Frame};
+use twinpass_frame::Frame;
+use twinpass_frame::passes::{Attachment, BUFFER_WIDTH, Depth, Formats, PASSES, Pass};
 use twinpass_maths::lanes::Simd;
+use twinpass_memory::Lifetimes;
 use twinpass_raster::{
     Compute, Dispatch, Draw, Image, Program, Rasterizer, Rules, Target, Targets,
 };
 
+use crate::storage::{Held, Storage};
 use crate::{Consumer, Inputs};
 
 /// Draws frames with the Rust twins, and holds the attachments of the last one.
 pub struct Reference {
     rasterizer: Rasterizer,
-    formats: Formats,
-    /// For each attachment of the pass list, in order, what was last written to it.
-    held: Vec<Option<Held>>,
-}
-
-enum Held {
-    Image(Image),
-    /// The elements in order, as shaders read them; and as a picture, once that is asked for.
-    Buffer(Vec<[f32; 4]>, OnceLock<Image>),
+    storage: Storage,
 }
 
 impl Reference {
     /// A renderer that uses `simd`, and rasterizes and stores as `rules` say.
     pub fn new(simd: Simd, rules: Rules, formats: Formats) -> Self {
-        let held = passes::attachments().map(|_| None).collect();
-        Self { rasterizer: Rasterizer::new(simd, rules), formats, held }
+        Self { rasterizer: Rasterizer::new(simd, rules), storage: Storage::new(formats) }
     }
 
-    /// Runs every pass that isn't idle.
+    /// Runs every pass that isn't idle. Each attachment has memory of its own.
     pub fn render(&mut self, frame: &Frame) {
+        self.separate_memory();
         PASSES.iter().for_each(|pass| self.run(pass, frame));
+    }
+
+    /// The same, but an attachment's memory is reused once its lifetime is over.
+    pub fn render_with(&mut self, frame: &Frame, lifetimes: &Lifetimes) {
+        self.share_memory(frame, lifetimes);
+        PASSES.iter().for_each(|pass| self.run(pass, frame));
+    }
+
+    /// Makes ready to [`run`](Self::run) the passes of `frame` in order, in memory that is reused.
+    /// An attachment can then be read only during its lifetime.
+    ///
+    /// # Panics
+    /// If the lifetimes are another frame's.
+    pub fn share_memory(&mut self, frame: &Frame, lifetimes: &Lifetimes) {
+        assert!(lifetimes.suit(frame), "the lifetimes are another frame's");
+        self.storage.share(frame, lifetimes);
+    }
+
+    /// Undoes [`share_memory`](Self::share_memory), if it was called, and forgets what was drawn since.
+    pub fn separate_memory(&mut self) {
+        self.storage.separate();
     }
 
     /// Runs one pass on the attachments as they stand, or does nothing if it is idle in `frame`.
@@ -43,21 +56,19 @@ impl Reference {
         if !frame.runs(pass) {
             return;
         }
+        let Self { rasterizer, storage } = self;
         let drawn_into = || pass.depth.attachment().into_iter().chain(pass.colours.iter().copied());
-        frame.inputs(pass).chain(drawn_into()).for_each(|it| self.make_room(it, frame));
+        frame.inputs(pass).chain(drawn_into()).for_each(|it| storage.make_room(it, frame));
 
-        let mut outputs: Vec<_> =
-            drawn_into().filter_map(|it| self.held[place(it)].take()).collect();
-        let inputs = inputs(&self.held, pass, frame);
-        let work =
-            Work { rasterizer: &mut self.rasterizer, depth: pass.depth, outputs: &mut outputs };
-        crate::submit(pass, frame, &inputs, work);
-        drawn_into().zip(outputs).for_each(|(it, output)| self.held[place(it)] = Some(output));
+        let mut outputs: Vec<_> = drawn_into().filter_map(|it| storage.slot(it).take()).collect();
+        let work = Work { rasterizer, depth: pass.depth, outputs: &mut outputs };
+        crate::submit(pass, frame, &inputs(storage, pass, frame), work);
+        drawn_into().zip(outputs).for_each(|(it, output)| *storage.slot(it) = Some(output));
     }
 
     /// What `pass` would read in `frame`, as the attachments stand.
     pub fn inputs(&self, pass: &Pass, frame: &Frame) -> Inputs<'_> {
-        inputs(&self.held, pass, frame)
+        inputs(&self.storage, pass, frame)
     }
 
     /// An attachment as it stands. A buffer is a picture [`BUFFER_WIDTH`] across.
@@ -65,7 +76,7 @@ impl Reference {
     /// # Panics
     /// If nothing has written it yet.
     pub fn image(&self, attachment: Attachment) -> &Image {
-        match &self.held[place(attachment)] {
+        match self.storage.get(attachment) {
             Some(Held::Image(image)) => image,
             Some(Held::Buffer(elements, picture)) => picture.get_or_init(|| {
                 let size = [BUFFER_WIDTH, elements.len() as u32 / BUFFER_WIDTH];
@@ -77,46 +88,28 @@ impl Reference {
 
     /// Replaces an attachment, so that later passes read another renderer's.
     pub fn replace(&mut self, attachment: Attachment, image: Image) {
-        self.held[place(attachment)] = Some(if attachment.is_buffer() {
+        *self.storage.slot(attachment) = Some(if attachment.is_buffer() {
             Held::Buffer(bytemuck::cast_slice(&image.to_rows()).to_vec(), image.into())
         } else {
             Held::Image(image)
         });
     }
 
-    /// Makes an attachment anew, unless it already has the size and the format that `frame` needs.
-    fn make_room(&mut self, attachment: Attachment, frame: &Frame) {
-        let (format, size) = (frame.format_of(attachment, self.formats), frame.size_of(attachment));
-        let held = &mut self.held[place(attachment)];
-        held.take_if(|it| !it.is(format, size));
-        held.get_or_insert_with(|| match attachment.is_buffer() {
-            true => Held::Buffer(vec![[0.0; 4]; texels(size)], OnceLock::new()),
-            false => Held::Image(Image::new(format, size)),
-        });
+    /// Sets every word of the memory that an attachment lies in.
+    pub fn fill(&mut self, attachment: Attachment, word: u32) {
+        self.storage.slot(attachment).iter_mut().for_each(|held| held.fill(word));
+    }
+
+    /// How much memory its attachments take now.
+    pub fn held_bytes(&self) -> u64 {
+        self.storage.bytes()
     }
 }
 
-impl Held {
-    fn is(&self, format: Format, size: [u32; 2]) -> bool {
-        match self {
-            Self::Image(image) => (image.format(), image.size()) == (format, size),
-            Self::Buffer(elements, _) => elements.len() == texels(size),
-        }
-    }
-}
-
-fn texels([width, height]: [u32; 2]) -> usize {
-    width as usize * height as usize
-}
-
-fn place(wanted: Attachment) -> usize {
-    passes::attachments().position(|it| it == wanted).expect("it is in the pass list")
-}
-
-fn inputs<'a>(held: &'a [Option<Held>], pass: &Pass, frame: &Frame) -> Inputs<'a> {
+fn inputs<'a>(storage: &'a Storage, pass: &Pass, frame: &Frame) -> Inputs<'a> {
     let mut inputs = Inputs::default();
     for attachment in frame.inputs(pass) {
-        match &held[place(attachment)] {
+        match storage.get(attachment) {
             Some(Held::Image(image)) => inputs.images.push((attachment, image)),
             Some(Held::Buffer(elements, _)) => inputs.buffers.push((attachment, elements)),
             None => {}

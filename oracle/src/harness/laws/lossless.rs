@@ -1,12 +1,13 @@
 //! Changes that must not change a bit: moving the scene, and switching an optimisation off.
 
 use twinpass_frame::passes::{self, Attachment};
-use twinpass_frame::{Draw, Frame, Pane, Sight, Skin};
+use twinpass_frame::{Draw, Effects, Frame, Pane, Sight, Skin};
 use twinpass_scene::{Optimisations, Shot};
 
 use super::{Finding, Trial};
 use crate::Error;
-use crate::harness::faults;
+use crate::harness::capture::Capture;
+use crate::harness::{Leg, faults};
 
 /// A scene is moved this far along each axis to check that nothing depends on the origin.
 const FAR_M: f64 = 1e6;
@@ -32,6 +33,26 @@ pub(super) fn culling(trial: &mut Trial) -> Result<Option<Finding>, Error> {
 pub(super) fn instancing(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     let all: Vec<_> = passes::attachments().collect();
     without(trial, |it| &mut it.instancing, &all)
+}
+
+/// The trial's own capture had no memory reused. It applies where effects make that worth while.
+pub(super) fn aliasing(trial: &mut Trial) -> Result<Option<Finding>, Error> {
+    let &mut Trial { frame, capture, leg, planted, .. } = trial;
+    if frame.effects == Effects::default() {
+        return Ok(None);
+    }
+    let lifetimes = &planted.lifetimes(frame);
+    let mut redrawn = vec![trial.legs.capture_poisoned(leg, frame, lifetimes)?];
+    // Then once as an application would, since stopping between passes could hide a missing barrier.
+    if matches!(leg, Leg::Reference | Leg::Shipped) {
+        redrawn.push(trial.legs.capture_kept(leg, frame, lifetimes)?);
+    }
+    redrawn.iter_mut().for_each(|it| planted.edit_capture(leg, it));
+    let pictures = redrawn.iter().flat_map(Capture::iter);
+    Ok(Some(Finding::across(pictures.map(|(it, picture)| {
+        let places = picture.differences(&capture[it]).into_iter();
+        (it, places.map(|place| picture.pixel(place)).collect())
+    }))))
 }
 
 /// The texels of the `compared` attachments that change when an optimisation is switched off.
