@@ -34,7 +34,8 @@ impl Kernels {
         let relay = (pass == EXPOSURE.writer()).then(|| from.carry.relay(context, &mut views));
         let views = context.uniforms("the size in bytes of the frame's views", &views)?;
         let group = pipelines.group_layout.bind(&context.device, |binding| match binding {
-            Binding::Input(it) | Binding::Output(it) => attachments.resource(it),
+            Binding::Input(it) => attachments.input(frame, pass, it),
+            Binding::Output(it) => attachments.resource(it),
             _ => views.resource(),
         });
         let workgroups = (0..frame.panes.len()).map(|pane| {

@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use twinpass_frame::passes::FINAL;
+use twinpass_frame::passes::EXPOSURE;
 use twinpass_picture::files;
 use twinpass_world::TICKS_PER_SECOND;
 
@@ -20,6 +20,7 @@ const MOST_PIXELS: u64 = 10_000_000_000;
 impl Harness {
     /// Draws one camera of `target` on `leg`, by default the first, at one in `every` of `ticks`.
     /// Writes `animation.png` into `folder`: a lossless APNG that loops in real time. Gives its path.
+    /// An adaptive exposure goes on from each frame to the next.
     ///
     /// # Errors
     /// If there are no frames or too many, the leg can't run, or the file can't be written.
@@ -41,10 +42,15 @@ impl Harness {
         let unwritable = |cause| Error::from(files::unwritable(&path, cause));
         files::stream(&path, |file| {
             let mut film = start(BufWriter::new(file), size, frames, every).map_err(unwritable)?;
+            let (mut exposures, step_s) = (Vec::new(), f32::from(every) / TICKS_PER_SECOND as f32);
             target.film(&cues, &settings, |take| {
-                let frame = take.planted.frame(take.shot, leg);
-                let capture = self.legs.capture(leg, &frame, &[FINAL])?;
-                film.write_image_data(capture[FINAL].bytes()).map_err(unwritable)
+                let mut frame = take.planted.frame(take.shot, leg);
+                frame.adapt_exposure(&exposures, step_s);
+                let capture =
+                    self.legs.capture_kept(leg, &frame, &take.planted.lifetimes(&frame))?;
+                let scales = capture.get(EXPOSURE).into_iter().flat_map(|it| &it.words);
+                exposures = scales.copied().map(f32::from_bits).collect();
+                film.write_image_data(capture[frame.shown()].bytes()).map_err(unwritable)
             })?;
             film.finish().map_err(unwritable)
         })?;

@@ -1,5 +1,6 @@
 //! Explains one pixel of a target: its history on the builtin leg, and its values on every leg.
 
+mod kernels;
 mod readings;
 
 use std::fmt;
@@ -91,6 +92,10 @@ impl Harness {
             passes.push(match pass.geometry {
                 _ if !is_followed(pass) => left_out(frame, pass),
                 Geometry::Skins => skinning(&inquiry, frozen, frame, &builtin, pixel),
+                _ if pass.is_compute() => {
+                    let found = kernels::follow(&inquiry, frozen, pass, frame, pixel);
+                    named(found, pass, frame, take.planted.planner())
+                }
                 _ => named(inquiry.follow(frozen), pass, frame, take.planted.planner()),
             });
         }

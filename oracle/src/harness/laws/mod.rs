@@ -1,5 +1,6 @@
 //! The checks that every leg's output must pass by itself, since twins can share a mistake.
 
+mod exposure;
 mod lights;
 mod lossless;
 mod parts;
@@ -122,6 +123,8 @@ const LAWS: &[(&str, Law, Needs)] = &[
     ("light-sum", lights::sum, Needs::Capture),
     ("skinning-truth", skinning::truth, Needs::Leg),
     ("part-conservation", parts::conservation, Needs::Leg),
+    ("exposure-truth", exposure::truth, Needs::Capture),
+    ("exposure-adaptation", exposure::adaptation, Needs::Frames),
 ];
 
 /// The name of each check that a scene file can choose.
