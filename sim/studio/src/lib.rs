@@ -1,5 +1,5 @@
 //! Offline asset steps: making ships that come apart, baking animated models into the characters of
-//! a crowd, and the files that hold them. No pixels, no wgpu, no clock.
+//! a crowd, baking light, and the files that hold them. No pixels, no wgpu, no clock.
 
 #![forbid(unsafe_code)]
 
@@ -7,6 +7,7 @@ mod bake;
 pub mod divide;
 pub mod document;
 mod file;
+pub mod light;
 mod limits;
 pub mod ship;
 mod stage;

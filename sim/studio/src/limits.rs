@@ -15,9 +15,9 @@ pub struct OverLimit {
 
 /// The most that there may be of something.
 pub(crate) struct Limit {
-    what: &'static str,
+    pub what: &'static str,
     pub most: u64,
-    mend: &'static str,
+    pub mend: &'static str,
 }
 
 impl Limit {

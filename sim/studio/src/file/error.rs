@@ -1,8 +1,7 @@
-//! Why a bake file can't be opened.
+//! Why a bake file or a light file can't be opened.
 
 use std::path::PathBuf;
 
-use super::VERSION;
 use crate::OverLimit;
 
 /// Why a bake file can't be opened. Its message names the file, the cause and the mend.
@@ -24,14 +23,15 @@ pub enum Flaw {
     /// It is some other kind of file.
     #[error("this is not a bake file; make one with `twinpass bake MODEL`")]
     Foreign,
+    /// It is given as baked light, and is some other kind of file.
+    #[error("this is not a light file; make one with `twinpass bake-light TARGET`")]
+    NotLight,
     /// Its line endings or its encoding were changed.
     #[error("it has been converted as if it were text; copy it as binary, or bake it again")]
     TakenForText,
     /// It is of a version that is yet to come.
-    #[error(
-        "it is in version {0} of the format, and this release reads {VERSION}; upgrade Twinpass"
-    )]
-    Later(u32),
+    #[error("it is in version {0} of the format, and this release reads {1}; upgrade Twinpass")]
+    Later(u32, u32),
     /// It ends too soon.
     #[error("it is cut short, at {found} bytes of {expected}; copy it or bake it again")]
     Truncated {

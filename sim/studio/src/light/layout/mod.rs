@@ -1,0 +1,218 @@
+//! Gives each fixed object its place in the atlas.
+
+mod chart;
+pub mod flat;
+mod pack;
+mod sheet;
+mod unwrap;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DMat3, UVec2};
+use rayon::prelude::*;
+use twinpass_scene::baked::Role;
+use twinpass_scene::{Object, Scene};
+
+use self::flat::Flat;
+use self::pack::pack;
+use self::sheet::{SHRINK, Sheet, Unfolding};
+use self::unwrap::Surface;
+use super::baking::{Placing, Unwrapping};
+use super::{Options, Part};
+
+/// The share of an atlas that surfaces can be hoped to cover.
+const COVERAGE: f64 = 0.7;
+/// The texels that the smallest chart takes.
+const LEAST_CHART_TEXELS: usize = 16;
+/// Once the density has fallen by this much and the atlas is still too small, objects must go.
+const MOST_SHRINKING: f32 = 6.0;
+
+pub struct Layout {
+    pub size: UVec2,
+    pub texels_per_m: f32,
+    /// One for each of the scene's objects.
+    pub placings: Vec<Placing>,
+    pub unwrappings: Vec<Unwrapping>,
+    pub plots: Vec<Plot>,
+    pub warnings: Vec<String>,
+}
+
+/// One chart of one object, and its rectangle of the atlas.
+pub struct Plot {
+    pub object: usize,
+    pub origin: UVec2,
+    pub size: UVec2,
+    pub texel_m: f32,
+    /// Their numbers in the object's mesh, and their corners within the rectangle.
+    pub triangles: Vec<(u32, Flat)>,
+}
+
+/// Objects that can share one unwrapped mesh.
+struct Family {
+    objects: Vec<usize>,
+    /// That of each.
+    area_m2: f64,
+    unfolding: Unfolding,
+}
+
+impl Layout {
+    pub fn new(scene: &Scene, parts: &[Part], options: &Options) -> Self {
+        let (mut families, first_per_m, unmappable) = unfold(scene, parts, options);
+        let (mapped, side) = (count(&families), options.side);
+        // What gets most from each chart is kept longest.
+        let worth = |it: &Family| it.area_m2 / it.unfolding.charts.len() as f64;
+        families.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+        let mut room = side as usize * side as usize / LEAST_CHART_TEXELS / 2;
+        families.retain(|it| {
+            let left = room.checked_sub(it.objects.len() * it.unfolding.charts.len());
+            room = left.unwrap_or(room);
+            left.is_some()
+        });
+
+        let mut texels_per_m = first_per_m;
+        let mut layout = loop {
+            if let Some(layout) = Self::at(texels_per_m, &families, scene, parts, side) {
+                break layout;
+            }
+            texels_per_m *= SHRINK;
+            if texels_per_m * MOST_SHRINKING < first_per_m {
+                families.truncate(families.len() * 3 / 4);
+                texels_per_m = first_per_m / 2.0;
+            }
+        };
+        let mut warn = |count: usize, text: &str| {
+            layout.warnings.extend((count > 0).then(|| format!("{}: {text}", objects(count))));
+        };
+        warn(
+            unmappable,
+            "lit by probes, as a map reads second coordinates that a lightmap can't use",
+        );
+        warn(mapped - count(&families), "lit by probes, as the atlas is full; raise its side");
+        if let Some(asked) = options.texels_per_m.filter(|_| texels_per_m < first_per_m) {
+            layout.warnings.push(format!(
+                "{asked} texels a metre don't fit an atlas {side} across, so it has \
+                 {texels_per_m:.3}; raise its side"
+            ));
+        }
+        layout
+    }
+
+    /// The layout at one density, if that fits.
+    fn at(
+        texels_per_m: f32,
+        families: &[Family],
+        scene: &Scene,
+        parts: &[Part],
+        side: u32,
+    ) -> Option<Self> {
+        // No ground, however wide, may leave the rest without room.
+        let sheet_side = if count(families) > 1 { side * 3 / 4 } else { side };
+        let sheets = families.par_iter().map(|it| it.unfolding.sheet(texels_per_m, sheet_side));
+        let sheets: Vec<Sheet> = sheets.collect::<Option<_>>()?;
+        let copies =
+            families.iter().zip(&sheets).flat_map(|(it, sheet)| vec![sheet.size; it.objects.len()]);
+        let packing = pack(&Vec::from_iter(copies), side)?;
+
+        let role = |&part| if part == Part::Fixed { Role::Probed } else { Role::Moving };
+        let placings = parts.iter().map(|it| Placing { role: role(it), unwrapping: None });
+        let mut layout = Self {
+            size: packing.size,
+            texels_per_m,
+            placings: placings.collect(),
+            unwrappings: Vec::new(),
+            plots: Vec::new(),
+            warnings: Vec::new(),
+        };
+        let (mut origins, mut shrunk) = (packing.origins.into_iter(), 0);
+        for (Family { objects, unfolding, .. }, sheet) in families.iter().zip(&sheets) {
+            let unwrapping =
+                unfolding.unwrapping(sheet, &scene.objects[objects[0]].mesh).map(|it| {
+                    layout.unwrappings.push(it);
+                    layout.unwrappings.len() - 1
+                });
+            for (&object, origin) in objects.iter().zip(&mut origins) {
+                let role = Role::Mapped(unfolding.area(sheet, origin));
+                layout.placings[object] = Placing { role, unwrapping };
+                for (chart, &[start, size]) in unfolding.charts.iter().zip(&sheet.places) {
+                    let triangles = chart.triangles.iter().copied().zip(sheet.flats(chart, size));
+                    let (triangles, texel_m) = (triangles.collect(), sheet.texels_per_m.recip());
+                    layout.plots.push(Plot {
+                        object,
+                        origin: origin + start,
+                        size,
+                        texel_m,
+                        triangles,
+                    });
+                }
+                shrunk += usize::from(sheet.is_shrunk);
+            }
+        }
+        if shrunk > 0 && shrunk < count(families) {
+            let advice = "coarser than the rest, to fit the atlas; raise its side";
+            layout.warnings.push(format!("{}: {advice}", objects(shrunk)));
+        }
+        let finest = sheets.iter().map(|it| it.texels_per_m).reduce(f32::max);
+        layout.texels_per_m = finest.map_or(texels_per_m, |it| it.min(texels_per_m));
+        Some(layout)
+    }
+}
+
+/// The fixed objects that can have a lightmap, the density to try first, and how many can't.
+fn unfold(scene: &Scene, parts: &[Part], options: &Options) -> (Vec<Family>, f32, usize) {
+    let (mut numbers, mut groups) = (HashMap::new(), Vec::<Vec<usize>>::new());
+    for (at, object) in scene.objects.iter().enumerate() {
+        if parts[at] == Part::Fixed && !object.material.unlit {
+            let key = (Arc::as_ptr(&object.mesh), stretch(object), reads_second_set(object));
+            let number = *numbers.entry(key).or_insert(groups.len());
+            groups.resize_with(groups.len().max(number + 1), Vec::new);
+            groups[number].push(at);
+        }
+    }
+    let surfaces = groups.into_par_iter().filter_map(|objects| {
+        let Object { mesh, world_from_model, .. } = &scene.objects[objects[0]];
+        let surface = Surface::new(mesh, world_from_model.matrix3);
+        (surface.area_m2() > 0.0).then_some((objects, surface))
+    });
+    let surfaces: Vec<_> = surfaces.collect();
+    let area_m2: f64 =
+        surfaces.iter().map(|(objects, it)| objects.len() as f64 * it.area_m2()).sum();
+    let filling =
+        if area_m2 > 0.0 { f64::from(options.side) * (COVERAGE / area_m2).sqrt() } else { 1.0 };
+    let texels_per_m = options.texels_per_m.unwrap_or(filling) as f32;
+
+    let wanted: usize = surfaces.iter().map(|it| it.0.len()).sum();
+    let families = surfaces.into_par_iter().filter_map(|(objects, surface)| {
+        let must_keep = reads_second_set(&scene.objects[objects[0]]);
+        let unfolding = match surface.as_authored((!must_keep).then_some(texels_per_m)) {
+            Some(chart) => Unfolding { charts: vec![chart], is_authored: true },
+            None if must_keep => return None,
+            None => Unfolding { charts: surface.charts(texels_per_m), is_authored: false },
+        };
+        Some(Family { objects, area_m2: surface.area_m2(), unfolding })
+    });
+    let families: Vec<_> = families.collect();
+    let unmappable = wanted - count(&families);
+    (families, texels_per_m, unmappable)
+}
+
+fn count(families: &[Family]) -> usize {
+    families.iter().map(|it| it.objects.len()).sum()
+}
+
+fn objects(count: usize) -> String {
+    if count == 1 { "1 object".into() } else { format!("{count} objects") }
+}
+
+fn reads_second_set(object: &Object) -> bool {
+    object.material.maps.iter().flatten().any(|map| map.uv_set == 1)
+}
+
+/// How an object's place changes lengths, to about a thousandth. Turning it changes none.
+fn stretch(object: &Object) -> (u32, [i16; 9]) {
+    let map: DMat3 = object.world_from_model.matrix3;
+    let metric = map.transpose() * map;
+    let size = metric.x_axis.x + metric.y_axis.y + metric.z_axis.z;
+    let rounded_size = (size as f32).to_bits().wrapping_add(1 << 13) >> 14;
+    (rounded_size, metric.to_cols_array().map(|it| (it / size * 16384.0).round() as i16))
+}

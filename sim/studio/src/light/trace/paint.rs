@@ -1,0 +1,118 @@
+//! A material as a path sees it: matte, with the colour of its maps.
+
+use std::sync::LazyLock;
+
+use glam::{Vec2, Vec3, Vec4};
+use twinpass_frame::uniforms::JOINT_WIDTH;
+use twinpass_frame::{Attributes, Map, Material, Motif, Slot, Texture, Wrap};
+
+/// Colours are read from the first mip level that is no larger: finer detail would only be noise.
+const COLOUR_SIDE: u32 = 256;
+/// Keeps the square of any radiance finite.
+pub const MOST_RADIANCE: f32 = 1e9;
+
+/// The linear light of each sRGB byte.
+static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|byte| {
+        let encoded = byte as f64 / 255.0;
+        let curve = libm::pow((encoded + 0.055) / 1.055, 2.4);
+        (if encoded <= 0.04045 { encoded / 12.92 } else { curve }) as f32
+    })
+});
+
+/// One point of a painted triangle.
+pub struct Daub<'a> {
+    pub material: &'a Material,
+    pub corners: [&'a Attributes; 3],
+    pub weights: Vec3,
+}
+
+impl Daub<'_> {
+    /// The share of light that it sends back. A metal scatters its colour as any other surface does.
+    pub fn albedo(&self) -> Vec3 {
+        if self.material.unlit { Vec3::ZERO } else { self.colour().min(Vec3::ONE) }
+    }
+
+    /// The radiance that it gives of itself. An unlit material gives its colour.
+    pub fn emission(&self) -> Vec3 {
+        let glow = Vec3::from(self.material.emission);
+        let glow = glow * self.texel(Slot::Emission, COLOUR_SIDE).truncate();
+        sane(if self.material.unlit { glow + self.colour() } else { glow })
+    }
+
+    pub fn is_cut_away(&self) -> bool {
+        self.material.alpha_cutoff.is_some_and(|cutoff| self.base(u32::MAX).w < cutoff)
+    }
+
+    fn colour(&self) -> Vec3 {
+        let under = self.base(COLOUR_SIDE).truncate();
+        let pattern = self.material.pattern;
+        sane(pattern.map_or(under, |it| under.lerp(it.colour.into(), mean_cover(it.motif))))
+    }
+
+    fn base(&self, side: u32) -> Vec4 {
+        let ([a, b, c], Vec3 { x, y, z }) = (self.corners, self.weights);
+        let tint = Vec4::from(a.colour) * x + Vec4::from(b.colour) * y + Vec4::from(c.colour) * z;
+        Vec4::from(self.material.base_colour) * tint * self.texel(Slot::BaseColour, side)
+    }
+
+    fn texel(&self, slot: Slot, side: u32) -> Vec4 {
+        self.material.map(slot).map_or(Vec4::ONE, |map| {
+            let [a, b, c] = self.corners.map(|it| Vec2::from(it.uv[map.uv_set]));
+            nearest(map, a * self.weights.x + b * self.weights.y + c * self.weights.z, side)
+        })
+    }
+}
+
+/// About how brightly a material glows, over all of its maps. Zero only if it never does.
+pub fn brightness(material: &Material) -> f32 {
+    let lit = |slot, factor: Vec3| {
+        let mean = material.map(slot).and_then(|it| it.texture.texels.last());
+        // A few bright texels can round to nothing in the last level.
+        sane(factor * mean.map_or(Vec3::ONE, |&it| decoded(it).truncate() + 1e-3)).element_sum()
+    };
+    let colour = lit(Slot::BaseColour, Vec3::from_slice(&material.base_colour) + 1e-3);
+    lit(Slot::Emission, material.emission.into()) + if material.unlit { colour } else { 0.0 }
+}
+
+/// Linear colour and coverage, from an sRGB texel.
+pub fn decoded(texel: u32) -> Vec4 {
+    let ([red, green, blue, alpha], linear) = (texel.to_le_bytes().map(usize::from), &*LINEAR);
+    Vec4::new(linear[red], linear[green], linear[blue], alpha as f32 / 255.0)
+}
+
+/// Neither negative, nor NaN, nor huge.
+pub fn sane(colour: Vec3) -> Vec3 {
+    colour.map(|part| if part > 0.0 { part.min(MOST_RADIANCE) } else { 0.0 })
+}
+
+/// The share of a surface that a motif's second paint covers.
+fn mean_cover(motif: Motif) -> f32 {
+    match motif {
+        Motif::Checker | Motif::Stripes | Motif::Noise | Motif::Strata => 0.5,
+        Motif::Grid => 1.0 - (1.0 - JOINT_WIDTH) * (1.0 - JOINT_WIDTH),
+        Motif::Bricks => 1.0 - (1.0 - JOINT_WIDTH) * (1.0 - 2.0 * JOINT_WIDTH),
+    }
+}
+
+/// The texel at `uv`, in the first level that is at most `side` each way.
+fn nearest(map: &Map, uv: Vec2, side: u32) -> Vec4 {
+    let (mut start, mut size) = (0, map.texture.size);
+    for [width, height] in Texture::level_sizes(size).skip(1) {
+        if size[0].max(size[1]) <= side {
+            break;
+        }
+        (start, size) = (start + size[0] as usize * size[1] as usize, [width, height]);
+    }
+    let [x, y] = [0, 1].map(|axis| {
+        let count = i64::from(size[axis]);
+        let at =
+            (Vec3::from(map.transform[axis]).dot(uv.extend(1.0)) * count as f32).floor() as i64;
+        (match map.sampler.wrap[axis] {
+            Wrap::Repeat => at.rem_euclid(count),
+            Wrap::Mirror => at.rem_euclid(2 * count).min((!at).rem_euclid(2 * count)),
+            Wrap::Clamp => at.clamp(0, count - 1),
+        }) as usize
+    });
+    decoded(map.texture.texels[start + y * size[0] as usize + x])
+}
