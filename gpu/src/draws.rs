@@ -1,5 +1,6 @@
 //! A drawing pass of one frame: its draw calls, each with all the state that it needs.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use twinpass_frame::constants::SCREEN_TRIANGLE;
@@ -54,16 +55,21 @@ impl Draws {
         let pass = pipelines.pass;
         let views: Vec<_> = sights(frame, pass).iter().map(|(sight, _)| sight.view).collect();
         let views = context.uniforms("the size in bytes of the frame's views", &views)?;
-        let lights_if = |geometry| -> Vec<Light> {
-            let panes = frame.panes.iter().filter(|_| pass.geometry == geometry);
+        let lights_if = |are_read: bool| -> Vec<Light> {
+            let panes = frame.panes.iter().filter(|_| are_read);
             panes.flat_map(|it| &it.lamps).map(|it| it.light).collect()
         };
-        let each_light = context.uniforms(LIGHTS, &lights_if(Geometry::Lights))?;
-        let all_lights = context.storage(LIGHTS, &lights_if(Geometry::Blended))?;
+        let each_light = context.uniforms(LIGHTS, &lights_if(pass.geometry == Geometry::Lights))?;
+        let all_lights = context.storage(LIGHTS, &lights_if(pass.lights_meshes()))?;
 
         pipelines.draw_into(pass.colours.iter().map(|&it| attachments.format(it)).collect());
         let calls = calls(from, pipelines, &views, &each_light)?;
         let (slides, slide_sampler) = from.assets.slides(context, frame.slides.as_ref())?;
+        let upload = |entries: &[[f32; 4]]| context.storage("a table's size in bytes", entries);
+        let table = match frame.table(pass) {
+            Some(table) => upload(&table.0)?,
+            None => upload(&[])?,
+        };
         let (baked, baked_sampler) = from.assets.baked(context, frame.effects.baked.as_ref())?;
         let group = pipelines.group_layout.bind(&context.device, |binding| match binding {
             Binding::Input(input) => attachments.input(frame, pass, input),
@@ -74,6 +80,7 @@ impl Draws {
             Binding::Objects => from.objects.as_entire_binding(),
             Binding::Light => each_light.resource(),
             Binding::Lights => all_lights.as_entire_binding(),
+            Binding::Table => table.as_entire_binding(),
             Binding::Slides => wgpu::BindingResource::TextureView(&slides),
             Binding::Baked(part) => wgpu::BindingResource::TextureView(&baked[part as usize]),
             Binding::BakedSampler => baked_sampler.resource(),
@@ -169,7 +176,8 @@ fn calls(
     lights: &Uniforms,
 ) -> Result<Vec<Call>, Error> {
     let (context, frame, pass) = (from.context, from.frame, pipelines.pass);
-    let size = pass.outputs().next().map_or(frame.size, |it| frame.size_of(it));
+    let size =
+        pass.outputs().find(|_| pass.samples() == 1).map_or(frame.size, |it| frame.size_of(it));
     let (whole, mut calls) = (Area { origin: [0; 2], size }, Vec::new());
     let mut add = |place: Place, variant, instances| {
         if is_visible(place.viewport, whole)? && is_visible(place.scissor, whole)? {
@@ -180,12 +188,11 @@ fn calls(
     let mut light_offsets = (0..).map(|index| lights.offset(index));
     for (index, (sight, draws)) in sights(frame, pass).into_iter().enumerate() {
         let viewport = match pass.geometry {
-            Geometry::Screen => whole,
             Geometry::Panes => frame.area(pass, index),
             _ => sight.area,
         };
         let place = Place { viewport, scissor: viewport, view: views.offset(index), light: None };
-        let is_lit = matches!(pass.geometry, Geometry::Lights | Geometry::Blended);
+        let is_lit = pass.geometry == Geometry::Lights || pass.lights_meshes();
         let lamps = if is_lit { &*frame.panes[index].lamps } else { &[] };
         match pass.geometry {
             Geometry::Panes | Geometry::Screen => add(place, Variant::default(), None)?,
@@ -208,12 +215,14 @@ fn calls(
 }
 
 /// Each place that `pass` looks from, with the meshes that it draws there.
-fn sights<'a>(frame: &'a Frame, pass: &Pass) -> Vec<(&'a Sight, &'a [Draw])> {
-    let panes = frame.panes.iter().map(|it| (&it.sight, &[][..]));
+fn sights<'a>(frame: &'a Frame, pass: &Pass) -> Vec<(Cow<'a, Sight>, &'a [Draw])> {
+    let panes = frame.panes.iter().map(|it| (Cow::Borrowed(&it.sight), &[][..]));
     match pass.geometry {
         Geometry::Lights | Geometry::Panes => panes.collect(),
-        Geometry::Screen => panes.take(1).collect(),
-        _ => frame.draws(pass),
+        Geometry::Screen => {
+            panes.chain(frame.margins().into_iter().map(|it| (Cow::Owned(it), &[][..]))).collect()
+        }
+        _ => frame.draws(pass).into_iter().map(|(it, draws)| (Cow::Borrowed(it), draws)).collect(),
     }
 }
 

@@ -24,8 +24,10 @@ const BUILT_IN: &[(&str, &str)] = &built_in!(
     "bones" "brdf" "burns" "cascades" "daylight" "deform" "direction" "forward" "gbuffer" "lighting"
     "lights" "material" "pattern" "prepass" "punctual" "screen" "shadow" "skinning" "sky" "sunlight"
     "surface" "tonemap" "waves"
+    "coverage" "cutout" "multisample" "opaque" "resolve" "shading"
     "baked" "lightmap" "tent"
     "taps"
+    "composite" "fxaa" "glare" "grade" "layer" "pyramid" "shrink" "spread"
 );
 
 /// The renderer's WGSL. The default is what was in `gpu/shaders` when it was built.

@@ -3,6 +3,8 @@
 /// Which of the optional passes run, with the assets that they read. The default is none.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Effects {
+    /// How opaque and masked surfaces are lit.
+    pub shading: crate::Shading,
     /// Motion blur, with the velocity that it reads.
     pub motion_blur: bool,
     /// Depth of field.
@@ -11,6 +13,14 @@ pub struct Effects {
     pub occlusion: bool,
     /// Adaptive exposure.
     pub exposure: bool,
+    /// How many levels the bloom pyramid has: none, or two and more.
+    pub bloom_levels: u32,
+    /// The dirt on the lens.
+    pub dirt: Option<std::sync::Arc<crate::Table>>,
+    /// The entries of the grade's lattices.
+    pub lut: Option<std::sync::Arc<crate::Table>>,
+    /// Anti-aliasing of the finished picture.
+    pub fxaa: bool,
     /// The baked light.
     pub baked: Option<std::sync::Arc<crate::BakedMaps>>,
 }

@@ -167,7 +167,13 @@ impl Frame {
     /// The attachments that exist and that the shaders of `pass` can read.
     pub fn inputs(&self, pass: &Pass) -> impl Iterator<Item = Attachment> {
         let sources = pass.sources.iter().filter_map(move |&it| self.source(pass, it));
-        pass.inputs.iter().copied().filter(|it| self.runs(it.writer())).chain(sources)
+        let is_read = move |it: &Attachment| self.runs(it.writer()) && !self.spares(pass, *it);
+        pass.inputs.iter().copied().filter(is_read).chain(sources)
+    }
+
+    /// The table that the shaders of `pass` read, if the frame has it.
+    pub fn table(&self, pass: &Pass) -> Option<&Arc<crate::Table>> {
+        pass.table?(self)
     }
 
     /// The attachment that is shown, and that a renderer draws into its caller's target.
@@ -180,6 +186,7 @@ impl Frame {
         match attachment.writer().extent {
             Extent::Level(level) => self.size.map(|side| side.div_ceil(1 << level)),
             Extent::Cells([width, height]) => [width, height * self.panes.len() as u32],
+            Extent::Samples => self.size.map(|side| side.saturating_mul(2)),
             Extent::Atlas => {
                 let ends = self.panes.iter().flat_map(|it| &it.cascades).map(|it| it.area.end());
                 ends.fold([0; 2], |[width, height], [x, y]| [width.max(x), height.max(y)])

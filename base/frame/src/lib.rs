@@ -14,6 +14,7 @@ mod frame;
 mod margins;
 pub mod passes;
 mod pattern;
+mod shading;
 mod table;
 pub mod uniforms;
 
@@ -23,6 +24,7 @@ pub use deform::{Bake, Bone, Deform, Rigging, Skin};
 pub use effects::Effects;
 pub use frame::{Area, Draw, Frame, Lamp, Pane, Sight};
 pub use pattern::{Burns, Motif, Pattern};
+pub use shading::Shading;
 pub use table::Table;
 pub use twinpass_maths::format::Format;
 pub use twinpass_maths::sampling::{Filter, Sampler, Wrap};

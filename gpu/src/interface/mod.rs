@@ -32,6 +32,7 @@ pub(crate) enum Binding {
     Poses,
     Input(Attachment),
     Source(passes::Source),
+    Table,
     /// A buffer or a texture that a compute pass writes.
     Output(Attachment),
     Paint,
@@ -74,13 +75,14 @@ impl<'a> Group<'a> {
             Self::Pass(pass) => {
                 let own: &[_] = match pass.geometry {
                     Geometry::Skins => &[Job, Poses],
-                    Geometry::Casters | Geometry::Meshes => &[View, Objects],
-                    Geometry::Blended => &[View, Objects, Lights, Slides, SlideSampler],
+                    _ if pass.lights_meshes() => &[View, Objects, Lights, Slides, SlideSampler],
+                    Geometry::Casters | Geometry::Meshes | Geometry::Blended => &[View, Objects],
                     Geometry::Lights => &[View, Light, Slides, SlideSampler],
                     Geometry::Panes | Geometry::Screen => &[View],
                 };
                 let inputs = pass.inputs.iter().copied().map(Input);
                 let inputs = inputs.chain(pass.sources.iter().copied().map(Source));
+                let inputs = inputs.chain(pass.table.map(|_| Table));
                 let baked = [Part::Lightmap, Part::Probes, Part::SunMap].map(Baked).into_iter();
                 let inputs =
                     inputs.chain(baked.chain([BakedSampler]).filter(|_| pass.reads_baked_maps()));
@@ -164,6 +166,7 @@ enum Kind {
     Texture(wgpu::TextureSampleType),
     Layers { filterable: bool },
     Storage(Format),
+    Samples,
     Sampler,
 }
 
@@ -181,6 +184,7 @@ impl Binding {
             Self::Objects => ("objects".into(), array("Object")),
             Self::Lights => ("lights".into(), array("Light")),
             Self::Poses => ("poses".into(), array("vec4f")),
+            Self::Table => ("table".into(), array("vec4f")),
             Self::Positions => ("positions".into(), array("f32")),
             Self::Attributes => ("attributes".into(), array("f32")),
             Self::Influences => ("influences".into(), array("Influence")),
@@ -205,6 +209,7 @@ impl Binding {
                 let kind = match it.format {
                     _ if it.is_buffer() => array("vec4f"),
                     format if self == Self::Output(it) => Kind::Storage(format),
+                    _ if it.writer().samples() > 1 => Kind::Samples,
                     Format::Depth32Float => Kind::Texture(Depth),
                     format if is_uint(format) => Kind::Texture(Uint),
                     _ => Kind::Texture(Float { filterable: false }),
@@ -238,6 +243,11 @@ impl Binding {
                 access: wgpu::StorageTextureAccess::WriteOnly,
                 format: crate::texture_format(format),
                 view_dimension: D2,
+            },
+            Kind::Samples => wgpu::BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: false },
+                view_dimension: D2,
+                multisampled: true,
             },
             Kind::Sampler => hook.sampler_type(),
         }

@@ -30,6 +30,7 @@ pub(crate) fn prelude(pass: &Pass) -> String {
     lines.extend(constants::all().map(|(name, value)| format!("const {name}: f32 = {value:?};")));
     lines.extend(integers().map(|(name, value)| format!("const {name}: u32 = {value};")));
     lines.push(format!("const LEVEL: u32 = {};", pass.level()));
+    lines.push(format!("const SAMPLES: u32 = {};", pass.source_samples()));
     lines.push(format!("override {DEFORM}: u32 = {};", Deform::default().number()));
     lines.extend([BAKED, PROJECTS, COMPUTED].map(|name| format!("override {name}: bool = false;")));
     lines.extend(LAYOUTS.iter().map(|layout| {
@@ -99,6 +100,7 @@ fn declaration(binding: Binding) -> String {
             let format = format!("{format:?}").to_lowercase();
             format!("var {name}: texture_storage_2d<{format}, write>")
         }
+        Kind::Samples => format!("var {name}: texture_multisampled_2d<f32>"),
         Kind::Sampler => format!("var {name}: sampler"),
     }
 }

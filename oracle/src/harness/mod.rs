@@ -31,6 +31,7 @@ pub mod mutants;
 mod pinning;
 mod render;
 mod report;
+mod samples;
 mod savings;
 mod settings;
 mod ship;

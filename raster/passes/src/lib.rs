@@ -11,7 +11,10 @@ mod bones;
 mod brdf;
 mod burns;
 mod cascades;
+mod composite;
 mod confusion;
+mod coverage;
+mod cutout;
 mod daylight;
 mod defocus;
 mod deform;
@@ -20,9 +23,13 @@ mod direction;
 mod exposure;
 mod focus;
 mod forward;
+mod fxaa;
 mod gbuffer;
+mod glare;
+mod grade;
 mod histogram;
 mod inputs;
+mod layer;
 mod lighting;
 mod lightmap;
 mod lights;
@@ -31,18 +38,26 @@ mod material;
 mod meshes;
 mod meter;
 mod motion;
+mod multisample;
 mod obscurance;
+mod opaque;
 mod openness;
 mod pattern;
 mod prepass;
 mod punctual;
+mod pyramid;
 mod reach;
 mod reference;
+mod relight;
+mod resolve;
 mod screen;
+mod shading;
 mod shadow;
+mod shrink;
 mod skinning;
 mod sky;
 mod soften;
+mod spread;
 mod storage;
 mod sunlight;
 mod surface;
@@ -56,6 +71,7 @@ mod waves;
 
 pub use inputs::Inputs;
 pub use reference::Reference;
+pub use relight::{Relight, Stored};
 pub use storage::attachment_bytes;
 use twinpass_frame::Frame;
 use twinpass_frame::passes::Pass;
@@ -102,6 +118,10 @@ pub fn submit<'a, C: Consumer<'a>>(
         "sunlight" => consumer.sweep(sunlight::draws(pass, frame, inputs)),
         "lights" => consumer.sweep(lights::draws(pass, frame, inputs)),
         "lighting" => consumer.sweep(lighting::draws(pass, frame, inputs)),
+        "opaque" => consumer.consume(opaque::draws(pass, frame, inputs)),
+        "coverage" => consumer.consume(coverage::draws(pass, frame, inputs)),
+        "multisample" => consumer.consume(multisample::draws(pass, frame, inputs)),
+        "resolve" => consumer.sweep(resolve::draws(pass, frame, inputs)),
         "forward" => consumer.consume(forward::draws(pass, frame, inputs)),
         "reach" => consumer.sweep(reach::draws(pass, frame, inputs)),
         "vicinity" => consumer.sweep(vicinity::draws(pass, frame, inputs)),
@@ -112,6 +132,11 @@ pub fn submit<'a, C: Consumer<'a>>(
         "meter" => consumer.sweep(meter::draws(pass, frame, inputs)),
         "histogram" => consumer.sweep(histogram::draws(pass, frame, inputs)),
         "exposure" => consumer.sweep(exposure::draws(pass, frame, inputs)),
+        "composite" => consumer.sweep(composite::draws(pass, frame, inputs)),
+        "shrink" => consumer.sweep(shrink::draws(pass, frame, inputs)),
+        "spread" => consumer.sweep(spread::draws(pass, frame, inputs)),
+        "glare" => consumer.sweep(glare::draws(pass, frame, inputs)),
+        "fxaa" => consumer.sweep(fxaa::draws(pass, frame, inputs)),
         "tonemap" => consumer.sweep(tonemap::draws(pass, frame, inputs)),
         name => panic!("the pass `{name}` has no twin"),
     }

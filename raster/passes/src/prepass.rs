@@ -19,7 +19,7 @@ pub(crate) fn draws<'a>(
     meshes::draws(pass, frame, inputs, |bindings, _| Prepass(bindings))
 }
 
-pub(crate) struct Prepass<'a>(Bindings<'a>);
+pub(crate) struct Prepass<'a>(pub Bindings<'a>);
 
 impl Program for Prepass<'_> {
     #[inline(always)]

@@ -35,14 +35,15 @@ impl<S: Shader> Patch for S {
 
 pub(crate) struct Screen<S>(S);
 
-/// The one draw of a pass over the whole target.
+/// One draw for each pane, and one for each margin.
 pub(crate) fn whole<'a, S>(
     pass: &Pass,
     frame: &'a Frame,
-    shader: impl Fn(&'a View) -> S,
+    shader: impl Fn(&View) -> S,
 ) -> Vec<Draw<'a, Screen<S>>> {
-    let area = Area { origin: [0; 2], size: frame.size };
-    frame.panes.iter().take(1).map(|it| draw(state(pass, area), shader(&it.sight.view))).collect()
+    let margins = frame.margins();
+    let sights = frame.panes.iter().map(|it| &it.sight).chain(&margins);
+    sights.map(|it| draw(state(pass, it.area), shader(&it.view))).collect()
 }
 
 /// One draw for each pane.
@@ -80,6 +81,7 @@ pub(crate) fn state(pass: &Pass, area: Area) -> State {
     let mut state = State::new(area.size);
     state.viewport.origin = area.origin.map(|start| start as f32);
     state.scissor = rect(area);
+    state.multisampled = pass.samples() > 1;
     (state.depth.compare, state.depth.write) = match pass.depth {
         Depth::None => (Compare::Always, false),
         Depth::Write(_) => (Compare::Greater, true),

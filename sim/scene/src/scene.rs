@@ -38,6 +38,8 @@ pub struct Scene {
     pub slides: Option<Arc<Slides>>,
     /// The effects that follow lighting.
     pub post: Post,
+    /// How opaque and masked surfaces are lit.
+    pub shading: twinpass_frame::Shading,
     /// What bends pliant objects.
     pub wind: Wind,
     /// What was somewhere else a tick ago, for motion blur.

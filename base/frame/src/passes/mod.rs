@@ -3,20 +3,26 @@
 //! Both renderers, the judge, the goldens and the command line are driven by this list.
 
 mod baked;
+mod bloom;
 mod display;
 mod exposure;
+mod forward;
 mod lens;
 mod occlusion;
 mod scene;
 
 pub use baked::*;
+pub use bloom::*;
 pub use display::*;
 pub use exposure::*;
+pub use forward::*;
 pub use lens::*;
 pub use occlusion::*;
 pub use scene::*;
 
-use crate::{Format, Frame};
+use std::sync::Arc;
+
+use crate::{Format, Frame, Table};
 
 /// One pass. Its twins are `raster/passes/src/STEM.rs` and `gpu/shaders/STEM.wgsl`.
 #[derive(Debug)]
@@ -37,6 +43,8 @@ pub struct Pass {
     pub inputs: &'static [Attachment],
     /// What it reads from whichever pass made it last. A shader sees each under its own name.
     pub sources: &'static [Source],
+    /// Finds what its shaders see as `table`, if they read one.
+    pub table: Option<FindTable>,
     /// What it does about depth.
     pub depth: Depth,
     /// Its colour targets by location, or a compute pass's buffers. Each starts as zeros.
@@ -48,6 +56,9 @@ pub struct Pass {
     /// Whether it runs in a frame.
     pub when: fn(&Frame) -> bool,
 }
+
+/// Finds a table in a frame. Where there is none, a shader sees one entry of zeros.
+pub type FindTable = fn(&Frame) -> Option<&Arc<Table>>;
 
 /// A picture that several passes may make, so that any of them can be switched off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +76,8 @@ pub enum Extent {
     Level(u32),
     /// This width and height for each pane, one below another.
     Cells([u32; 2]),
+    /// The frame's, with four samples to a pixel. As a picture it is twice as wide and as high.
+    Samples,
     /// Room for every cascade.
     Atlas,
     /// An element for each skinned vertex.
@@ -90,7 +103,7 @@ pub enum Geometry {
     Lights,
     /// One triangle over each pane.
     Panes,
-    /// One triangle over the whole target, with the first pane's view.
+    /// One triangle over each pane and each of the [margins](Frame::margins): the whole target.
     Screen,
 }
 
@@ -137,7 +150,8 @@ const fn attachment(pass: &'static str, name: &'static str, format: Format) -> A
 pub const BUFFER_WIDTH: u32 = 1024;
 
 /// The lit image, as the passes so far have left it.
-pub const RADIANCE: Source = Source { name: "radiance", from: &[HDR, DEFOCUSED, STREAKED] };
+pub const RADIANCE: Source =
+    Source { name: "radiance", from: &[HDR, BACKDROP, RESOLVED, COMPOSITE, DEFOCUSED, STREAKED] };
 
 /// Every pass, in order. One that has nothing to do in a frame is idle, and makes no attachment.
 pub const PASSES: &[Pass] = &[
@@ -153,7 +167,13 @@ pub const PASSES: &[Pass] = &[
     SUNLIGHT_PASS,
     LIGHTS_PASS,
     LIGHTING_PASS,
+    OPAQUE_PASS,
+    BACKDROP_PASS,
+    COVERAGE_PASS,
+    MULTISAMPLE_PASS,
+    RESOLVE_PASS,
     FORWARD_PASS,
+    COMPOSITE_PASS,
     REACH_PASS,
     VICINITY_PASS,
     FOCUS_PASS,
@@ -163,7 +183,19 @@ pub const PASSES: &[Pass] = &[
     METER_PASS,
     HISTOGRAM_PASS,
     EXPOSURE_PASS,
+    SHRINK1_PASS,
+    SHRINK2_PASS,
+    SHRINK3_PASS,
+    SHRINK4_PASS,
+    SHRINK5_PASS,
+    SHRINK6_PASS,
+    SPREAD5_PASS,
+    SPREAD4_PASS,
+    SPREAD3_PASS,
+    SPREAD2_PASS,
+    GLARE_PASS,
     TONEMAP_PASS,
+    FXAA_PASS,
 ];
 
 const _: () = assert!(PASSES.len() <= 64, "each pass needs a bit");
@@ -187,6 +219,7 @@ impl Pass {
             workgroup: None,
             inputs: &[],
             sources: &[],
+            table: None,
             depth: Depth::None,
             colours: &[],
             blend: Blend::Replace,

@@ -78,7 +78,7 @@ pub(super) const GBUFFER_PASS: Pass = Pass {
     inputs: &[SKINNED_POSITION, SKINNED_NORMAL, SKINNED_TANGENT],
     depth: Depth::Equal(DEPTH),
     colours: &[OBJECT_ID, BASE_COLOUR, NORMAL, MATERIAL, EMISSION],
-
+    when: Frame::is_deferred,
     ..Pass::named("gbuffer")
 };
 
@@ -86,7 +86,7 @@ pub(super) const SUNLIGHT_PASS: Pass = Pass {
     libraries: &["screen", "direction", "tent", "cascades"],
     inputs: &[DEPTH, NORMAL, SHADOW_MAP, super::BAKED_LIGHT],
     colours: &[SUNLIGHT],
-    when: |frame| has_cascades(frame) || frame.effects.baked.is_some(),
+    when: |frame| frame.is_deferred() && (has_cascades(frame) || frame.effects.baked.is_some()),
     ..Pass::named("sunlight")
 };
 
@@ -96,7 +96,7 @@ pub(super) const LIGHTS_PASS: Pass = Pass {
     inputs: &[DEPTH, BASE_COLOUR, NORMAL, MATERIAL],
     colours: &[EVEN_LIGHTS, ODD_LIGHTS],
     blend: Blend::Add,
-    when: |frame| frame.panes.iter().any(|pane| !pane.lamps.is_empty()),
+    when: |frame| frame.is_deferred() && frame.panes.iter().any(|pane| !pane.lamps.is_empty()),
     ..Pass::named("lights")
 };
 
@@ -115,27 +115,12 @@ pub(super) const LIGHTING_PASS: Pass = Pass {
         ODD_LIGHTS,
     ],
     colours: &[HDR],
-
+    when: Frame::is_deferred,
     ..Pass::named("lighting")
 };
 
 pub(super) const FORWARD_PASS: Pass = Pass {
-    libraries: &[
-        "direction",
-        "bones",
-        "deform",
-        "material",
-        "surface",
-        "waves",
-        "pattern",
-        "burns",
-        "brdf",
-        "sky",
-        "daylight",
-        "tent",
-        "cascades",
-        "punctual",
-    ],
+    libraries: super::lit_libraries!(),
     geometry: Geometry::Blended,
     inputs: &[SKINNED_POSITION, SKINNED_NORMAL, SKINNED_TANGENT, SHADOW_MAP],
     depth: Depth::Test(DEPTH),

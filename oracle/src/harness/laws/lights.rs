@@ -33,6 +33,9 @@ pub(super) fn scissor_lossless(trial: &mut Trial) -> Result<Option<Finding>, Err
 }
 
 pub(super) fn sum(trial: &mut Trial) -> Result<Option<Finding>, Error> {
+    if !trial.frame.is_deferred() {
+        return Ok(None);
+    }
     Ok(errors(trial.truth, trial.shot, trial.capture).map(|errors| {
         let wrong = errors.into_iter().filter(|&(_, error)| error > TOLERANCE);
         Finding::at(EVEN_LIGHTS, wrong.map(|(pixel, _)| pixel))

@@ -1,6 +1,7 @@
 //! The checks that every leg's output must pass by itself, since twins can share a mistake.
 
 mod exposure;
+mod forward;
 mod lights;
 mod lossless;
 mod parts;
@@ -121,6 +122,7 @@ const LAWS: &[(&str, Law, Needs)] = &[
     ("shadow-merge", shadows::merge, Needs::Capture),
     ("scissor-lossless", lights::scissor_lossless, Needs::Frames),
     ("light-sum", lights::sum, Needs::Capture),
+    ("forward-agreement", forward::agreement, Needs::Frames),
     ("skinning-truth", skinning::truth, Needs::Leg),
     ("part-conservation", parts::conservation, Needs::Leg),
     ("exposure-truth", exposure::truth, Needs::Capture),

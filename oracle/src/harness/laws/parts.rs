@@ -28,5 +28,6 @@ pub(super) fn conservation(trial: &mut Trial) -> Result<Option<Finding>, Error> 
 
 fn draw(trial: &mut Trial, scene: &Scene, wanted: &[Attachment]) -> Result<Capture, Error> {
     let frame = Planted::new(trial.planted.fault(), scene).frame(trial.shot, trial.leg);
-    trial.draw(&frame, wanted)
+    // Only a G-buffer has ids.
+    trial.draw(&frame.shaded(twinpass_frame::Shading::Deferred), wanted)
 }

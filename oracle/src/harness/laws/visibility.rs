@@ -7,13 +7,13 @@ use super::{Finding, Trial};
 use crate::Error;
 
 pub(super) fn prepass_agreement(trial: &mut Trial) -> Result<Option<Finding>, Error> {
-    let seen = visibility(trial);
+    let Some(seen) = visibility(trial) else { return Ok(super::forward::unshaded(trial.capture)) };
     Ok(Some(Finding::within(seen.ids, seen.prepass_disagreements())))
 }
 
 /// In a scene with nothing marked solid, it falls back on the enclosed background.
 pub(super) fn holes(trial: &mut Trial) -> Result<Option<Finding>, Error> {
-    let seen = visibility(trial);
+    let Some(seen) = visibility(trial) else { return Ok(None) };
     Ok(Some(match solids(trial) {
         0 => Finding::within(seen.ids, seen.enclosed_background(|_| true)).only_reported(),
         _ => Finding::within(seen.ids, seen.holes(|id| is_solid(trial, id))),
@@ -21,7 +21,7 @@ pub(super) fn holes(trial: &mut Trial) -> Result<Option<Finding>, Error> {
 }
 
 pub(super) fn see_through(trial: &mut Trial) -> Result<Option<Finding>, Error> {
-    let seen = visibility(trial);
+    let Some(seen) = visibility(trial) else { return Ok(None) };
     Ok((1..trial.truth.ids()).contains(&solids(trial)).then(|| {
         let background = seen.enclosed_background(|id| !is_solid(trial, id));
         Finding::within(seen.ids, background).only_reported()
@@ -35,8 +35,9 @@ pub(super) fn finite(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     Ok(Some(Finding::across(texels)))
 }
 
-fn visibility<'a>(trial: &Trial<'a>) -> Visibility<'a> {
-    Visibility { depth: &trial.capture[DEPTH], ids: &trial.capture[OBJECT_ID] }
+/// Only a G-buffer has ids.
+fn visibility<'a>(trial: &Trial<'a>) -> Option<Visibility<'a>> {
+    Some(Visibility { depth: &trial.capture[DEPTH], ids: trial.capture.get(OBJECT_ID)? })
 }
 
 fn solids(trial: &Trial) -> usize {

@@ -3,8 +3,9 @@
 
 use twinpass_frame::Frame;
 use twinpass_frame::passes::{
-    Attachment, BASE_COLOUR, DEPTH, EVEN_LIGHTS, MATERIAL, NORMAL, OBJECT_ID, ODD_LIGHTS, PASSES,
-    Pass, SHADOW_MAP, SKINNED_POSITION, SUNLIGHT,
+    Attachment, BASE_COLOUR, DEPTH, EVEN_LIGHTS, MATERIAL, NORMAL, OBJECT_ID, ODD_LIGHTS,
+    OPAQUE_COLOUR, PASSES, Pass, SAMPLE_COLOUR, SAMPLE_DEPTH, SHADOW_MAP, SKINNED_POSITION,
+    SUNLIGHT,
 };
 
 use super::Mutant;
@@ -13,7 +14,7 @@ use crate::harness::takes::Take;
 
 /// What a check reads of the view's own frame. One that isn't listed may read anything.
 const READS: [(&str, &[Attachment]); 8] = [
-    ("prepass-agreement", &[DEPTH, OBJECT_ID]),
+    ("prepass-agreement", &[DEPTH, OBJECT_ID, OPAQUE_COLOUR, SAMPLE_DEPTH, SAMPLE_COLOUR]),
     ("holes", &[DEPTH, OBJECT_ID]),
     ("see-through", &[DEPTH, OBJECT_ID]),
     ("shadow-truth", &[DEPTH, NORMAL, SHADOW_MAP, SUNLIGHT]),

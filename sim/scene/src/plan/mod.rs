@@ -81,7 +81,7 @@ impl<'a> Planner<'a> {
             skins: planner.instances.skins,
             slides: scene.slides.clone(),
             light_format: EVEN_LIGHTS.format,
-            effects: Effects::default(),
+            effects: Effects { shading: scene.shading, ..Effects::default() },
         };
         if let Some(baked) = &scene.baked {
             baked.light(&mut frame, shot.panes().iter().map(|it| self.anchored(it.0.position)));
@@ -93,6 +93,7 @@ impl<'a> Planner<'a> {
             exposure.plan(&shot.moment, &mut frame);
         }
         scene.post.plan_lens(&mut frame);
+        scene.post.plan_display(&mut frame);
         self.recall(&mut frame, shot, instant);
         frame.update_views();
         frame
