@@ -1,5 +1,12 @@
-// From linear HDR to a picture: the blended layer over the lit image, exposure, a filmic curve,
-// then gamma.
+// From linear HDR to a picture: the blended layer and the lens's glare over the lit image,
+// exposure under a vignette, a filmic curve, gamma, then the grade.
+
+// The share of light that reaches a pixel: the fourth power of the cosine of its ray's angle.
+fn vignette(position: vec2f) -> f32 {
+    let offset = position - view.display.centre;
+    let secant_squared = dot(offset, offset) * view.display.vignette + 1.0;
+    return 1.0 / (secant_squared * secant_squared);
+}
 
 // Narkowicz's rational fit of the ACES curve.
 fn filmic(x: f32) -> f32 {
@@ -13,13 +20,20 @@ fn gamma(linear: f32) -> f32 {
 
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> Targets {
-    let pixel = vec2u(position.xy);
+    let pixel = vec2i(position.xy);
     var light = textureLoad(radiance, pixel, 0).rgb;
-    if runs(FORWARD_PASS) {
-        let layer = textureLoad(forward_colour, pixel, 0);
-        light = light * (1.0 - layer.a) + layer.rgb;
+    if runs(FORWARD_PASS) && !runs(COMPOSITE_PASS) {
+        light = under(light, textureLoad(forward_colour, pixel, 0));
     }
-    let exposed = light * view.exposure;
-    let shown = vec3(gamma(filmic(exposed.r)), gamma(filmic(exposed.g)), gamma(filmic(exposed.b)));
+    if runs(GLARE_PASS) {
+        light = under(light, enlarged(glare_colour, pixel));
+    }
+    var exposure = view.exposure;
+    if runs(EXPOSURE_PASS) {
+        exposure = textureLoad(exposure_scale, vec2(0u, view.pane), 0).x;
+    }
+    let exposed = light * (exposure * vignette(position.xy));
+    let encoded = vec3(gamma(filmic(exposed.r)), gamma(filmic(exposed.g)), gamma(filmic(exposed.b)));
+    let shown = graded(encoded);
     return Targets(vec4(shown, OPAQUE));
 }

@@ -37,6 +37,8 @@ fn expected_blame(fault: Fault) -> &'static [&'static str] {
         Fault::RestPoseBounds => &["culling-lossless"],
         Fault::AliasOverlap => &["aliasing-lossless"],
         Fault::DebrisMissing | Fault::DebrisCoarse | Fault::DebrisAhead => &["part-conservation"],
+        Fault::GgxNan => &["lighting", "finite"],
+        Fault::NanClamped => &["lighting"],
         _ => panic!("nothing is expected to catch `{fault}`"),
     }
 }

@@ -2,6 +2,7 @@
 
 mod determinism;
 mod faults;
+mod nans;
 mod samples;
 mod shaders;
 mod simulation;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use rayon::prelude::*;
-use twinpass_frame::passes::{self, FINAL, PASSES};
+use twinpass_frame::passes::{self, PASSES};
 use twinpass_picture::{Format, Picture};
 use twinpass_store::{Attachment, Entry, Explained, Failure, Look, Packed, Proposal, Verdict};
 
@@ -65,8 +65,7 @@ impl Exhibits {
         if is_earliest {
             self.earliest_pass = pass;
         }
-        let is_kept =
-            |&at: &usize| is_earliest || at == first || comparisons[at].pass == FINAL.pass;
+        let is_kept = |&at: &usize| is_earliest || at == first || at + 1 == sides.len();
         let pack = |at: usize| (start + at, sides[at].pack(comparisons[at].differing > 0));
         self.pictures.par_extend((0..sides.len()).into_par_iter().filter(is_kept).map(pack));
     }

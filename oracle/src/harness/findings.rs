@@ -59,7 +59,7 @@ impl Findings {
             } else {
                 let beside = stored
                     .and_then(|it| it.picture.as_ref())
-                    .filter(|it| attachment == FINAL && Some(&*it.hash()) == hash);
+                    .filter(|it| attachment.format == FINAL.format && Some(&*it.hash()) == hash);
                 hash.and_then(|hash| self.cache.get(hash, actual))
                     .map(Cow::Owned)
                     .or(beside.map(Cow::Borrowed))

@@ -85,7 +85,7 @@ impl Record {
         let saved = |it: &Saving| (key(view, format_args!("{} saves", it.name)), it.to_string());
         self.lines.extend(savings.iter().map(saved));
         if view == 0 {
-            self.picture = Some(capture[FINAL].clone());
+            self.picture = capture.iter().last().map(|(_, shown)| shown.clone());
         }
     }
 

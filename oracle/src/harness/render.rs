@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use image::codecs::png::CompressionType;
 use rayon::prelude::*;
-use twinpass_frame::passes::FINAL;
 use twinpass_picture::{export, files};
 
 use super::capture::Capture;
@@ -43,7 +42,7 @@ fn encode(capture: &Capture) -> Vec<(String, Vec<u8>)> {
     let attachments: Vec<_> = capture.iter().collect();
     let exrs =
         attachments.par_iter().map(|(name, picture)| (format!("{name}.exr"), export::exr(picture)));
-    let png = rayon::iter::once(())
-        .map(|()| ("final.png".into(), export::png(&capture[FINAL], CompressionType::Default)));
+    let png = (attachments.last().into_par_iter())
+        .map(|(_, shown)| ("final.png".into(), export::png(shown, CompressionType::Default)));
     png.chain(exrs).collect()
 }

@@ -1,16 +1,20 @@
-//! From linear HDR to a picture: the blended layer over the lit image, exposure, a filmic curve,
-//! then gamma.
+//! From linear HDR to a picture: the blended layer and the lens's glare over the lit image,
+//! exposure under a vignette, a filmic curve, gamma, then the grade.
 
 use twinpass_frame::Frame;
 use twinpass_frame::constants::{OPAQUE, SRGB_KNEE};
-use twinpass_frame::passes::{BLENDED, Pass, RADIANCE};
-use twinpass_frame::uniforms::View;
-use twinpass_maths::lanes::Real;
+use twinpass_frame::passes::{Attachment, BLENDED, EXPOSURE, GLARE, Pass, RADIANCE};
+use twinpass_frame::uniforms::Display;
+use twinpass_maths::lanes::{Real, Word};
 use twinpass_maths::portable::pow;
-use twinpass_maths::vector::Vec4;
+use twinpass_maths::vector::{Vec2, Vec4, vec2};
 use twinpass_raster::{Draw, Fragment, Image, Lane};
 
+use crate::grade::Grade;
+use crate::layer::under;
+use crate::pyramid::enlarged;
 use crate::screen::{self, Screen};
+use crate::taps::{Taps, Texel};
 use crate::{Inputs, componentwise};
 
 pub(crate) fn draws<'a>(
@@ -18,14 +22,40 @@ pub(crate) fn draws<'a>(
     frame: &'a Frame,
     inputs: &Inputs<'a>,
 ) -> Vec<Draw<'a, Screen<Tonemap<'a>>>> {
-    let (hdr, blended) = (inputs.source(RADIANCE), inputs.optional(BLENDED));
-    screen::whole(pass, frame, |view| Tonemap { view, hdr, blended })
+    let table = frame.table(pass).map_or(&[][..], |it| &it.0);
+    screen::whole(pass, frame, |view| {
+        // No pass runs in a margin's view.
+        let read = |it: Attachment| inputs.optional(it).filter(|_| view.passes != [0; 4]);
+        Tonemap {
+            display: view.display,
+            radiance: inputs.source(RADIANCE),
+            blended: read(BLENDED),
+            glare: read(GLARE).map(|it| Taps::new(it, view, 1)),
+            exposure: view.exposure,
+            adapted: read(EXPOSURE).map(|it| (it, view.pane)),
+            grade: Grade::new(&view.display, table),
+        }
+    })
 }
 
 pub(crate) struct Tonemap<'a> {
-    view: &'a View,
-    hdr: &'a Image,
+    display: Display,
+    radiance: &'a Image,
+    /// Unless `composite` has laid it on already.
     blended: Option<&'a Image>,
+    glare: Option<Taps<'a>>,
+    exposure: f32,
+    /// What stands in for that, and the pane's row of it.
+    adapted: Option<(&'a Image, u32)>,
+    grade: Grade<'a>,
+}
+
+/// The share of light that reaches a pixel: the fourth power of the cosine of its ray's angle.
+#[inline(always)]
+fn vignette<F: Real>(display: &Display, position: Vec2<F>) -> F {
+    let offset = position - Vec2::splat(display.centre);
+    let secant_squared = offset.dot(offset) * display.vignette + 1.0;
+    (secant_squared * secant_squared).recip()
 }
 
 /// Narkowicz's rational fit of the ACES curve.
@@ -44,14 +74,22 @@ fn gamma<F: Real>(linear: F) -> F {
 
 impl screen::Shader for Tonemap<'_> {
     #[inline(always)]
-    fn fragment<F: Lane>(&self, &Fragment { pixel, .. }: &Fragment<F>) -> Vec4<F> {
-        let mut radiance = F::texel(self.hdr, pixel).xyz();
+    fn fragment<F: Lane>(&self, fragment: &Fragment<F>) -> Vec4<F> {
+        let &Fragment { position, pixel, .. } = fragment;
+        let mut light = F::texel(self.radiance, pixel).xyz();
         if let Some(blended) = self.blended {
-            let layer = F::texel(blended, pixel);
-            radiance = radiance * (F::splat(1.0) - layer.w) + layer.xyz();
+            light = under(light, F::texel(blended, pixel));
         }
-        let exposed = radiance * F::splat(self.view.exposure);
-        componentwise!(exposed, |part| gamma(filmic(part))).extend(F::splat(OPAQUE))
+        if let Some(glare) = &self.glare {
+            light = under(light, enlarged(glare, Texel::of(fragment)));
+        }
+        let exposure = match self.adapted {
+            Some((scale, row)) => F::load_texel(scale, [Word::splat(0), Word::splat(row)]).x,
+            None => F::splat(self.exposure),
+        };
+        let exposed = light * (exposure * vignette(&self.display, vec2(position.x, position.y)));
+        let encoded = componentwise!(exposed, |part| gamma(filmic(part)));
+        self.grade.graded(encoded).extend(F::splat(OPAQUE))
     }
 }
 

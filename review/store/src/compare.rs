@@ -2,7 +2,7 @@
 
 use twinpass_picture::Picture;
 
-use crate::contents::{Contents, FINAL_KEY, Files, part};
+use crate::contents::{Contents, Files, part};
 use crate::record::{Output, SceneRecord, shape};
 use crate::run::{Attachment, Entry, Failure, Look};
 
@@ -96,7 +96,7 @@ impl<'a> Side<'a> {
             Contents::Scene(scene) => (scene.lines.iter())
                 .filter_map(|(key, hash)| {
                     let (view, pass, name) = SceneRecord::attachment(key)?;
-                    let is_final = key == FINAL_KEY;
+                    let is_final = key == scene.final_key();
                     Some(Slot {
                         key: (Some(view), pass, name),
                         identity: hash.clone(),

@@ -10,9 +10,6 @@ use crate::names::{EXTENSIONS, FINAL, FileName, PART};
 use crate::record::{Output, Record, SceneRecord, shape};
 use crate::snapshot::{self, Header, Kind, Snapshot};
 
-/// The line of a scene's record that its picture is of.
-pub(crate) const FINAL_KEY: &str = "view 0 tonemap.colour";
-
 /// The files of one golden, by the names that they have once it is accepted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Files(pub(crate) BTreeMap<String, Vec<u8>>);
@@ -150,7 +147,7 @@ impl Files {
         let name = FileName::picture(&format!("{stem}{FINAL}"), "png").accepted();
         let png = self.get(&name).ok_or_else(|| format!("{name} is missing"))?;
         (scene.size().and_then(|size| export::from_png(png, Format::Rgba8Unorm, size)))
-            .filter(|picture| Some(&*picture.hash()) == scene.get(FINAL_KEY))
+            .filter(|picture| Some(&*picture.hash()) == scene.get(scene.final_key()))
             .ok_or_else(|| format!("{name} is not the picture that {stem}.snap records"))
     }
 

@@ -158,6 +158,12 @@ impl SceneRecord {
         size(self.get("size")?)
     }
 
+    /// The line that its picture is of. FXAA follows the tone map, in a scene that has it.
+    pub(crate) fn final_key(&self) -> &'static str {
+        const SMOOTHED: &str = "view 0 fxaa.colour";
+        self.get(SMOOTHED).map_or("view 0 tonemap.colour", |_| SMOOTHED)
+    }
+
     /// The first of its versions that is later than `other`'s.
     pub(crate) fn newer_than(&self, other: &Self) -> Option<&'static str> {
         let version = |record: &Self, key: &str| record.get(key)?.parse::<u32>().ok();

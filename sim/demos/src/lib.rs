@@ -16,6 +16,7 @@ mod lights;
 mod materials;
 mod patrol;
 mod patterns;
+mod post_faults;
 mod shadow_faults;
 mod ships;
 mod skin_faults;
@@ -93,6 +94,8 @@ pub const DEMOS: &[Demo] = &[
     demo("bent-quad", "A lit quad on a bone at 45°", skin_faults::bent_quad),
     demo("moved-node", "A skinned triangle on a moved node", skin_faults::moved_node),
     demo("reaching-in", "A mesh that a bone brings into view", skin_faults::reaching_in),
+    demo("mirror", "A mirror, seen and lit head-on, with bloom", post_faults::mirror),
+    demo("speck", "One pixel with no normal, in the dark", post_faults::speck),
     played("shed-wing", "A glider at the tick that it loses a wing", break_faults::shed_wing),
 ];
 

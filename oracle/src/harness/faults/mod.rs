@@ -4,6 +4,7 @@ mod debris;
 mod geometry;
 mod lights;
 mod memory;
+mod shading;
 mod shadows;
 mod skinning;
 
@@ -63,6 +64,8 @@ faults! {
     DebrisMissing = debris::DEBRIS_MISSING,
     DebrisCoarse = debris::DEBRIS_COARSE,
     DebrisAhead = debris::DEBRIS_AHEAD,
+    GgxNan = shading::GGX_NAN,
+    NanClamped = shading::NAN_CLAMPED,
     AliasOverlap = memory::ALIAS_OVERLAP,
 }
 

@@ -1,5 +1,11 @@
 //! The effects that follow lighting, on pictures made by hand, against answers known in advance.
 
+mod bloom;
+mod display;
 mod exposure;
+mod fxaa;
+mod grading;
+mod lens;
 mod occlusion;
 mod support;
+mod velocity;

@@ -47,7 +47,7 @@ pub fn lenient_utf8(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Ctrl-Z is what DOS tools end a text file with.
-fn is_padding(character: char) -> bool {
+pub fn is_padding(character: char) -> bool {
     character.is_ascii_whitespace() || matches!(character, '\0' | '\u{1a}')
 }
 
@@ -97,7 +97,7 @@ fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     Ok((json, binary))
 }
 
-fn text(bytes: &[u8]) -> Cow<'_, str> {
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
     let unit = match bytes {
         [0xff, 0xfe, ..] | [b'{', 0, ..] => u16::from_le_bytes,
         [0xfe, 0xff, ..] | [0, b'{', ..] => u16::from_be_bytes,

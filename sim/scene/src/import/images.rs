@@ -82,12 +82,8 @@ impl<'a> Images<'a> {
             Place::Uri(source) => Cow::Owned(source.read(budget)?),
             Place::View(bytes) => Cow::Borrowed(*bytes),
         };
-        let decoder = decoder(&bytes)?;
+        let decoder = checked_decoder(&bytes)?;
         let (width, height) = decoder.dimensions();
-        limits::IMAGE_SIDE.check(width.max(height))?;
-        if width.min(height) == 0 {
-            return Err(Defect::Image("it has no pixels".into()).into());
-        }
         let levels = Texture::level_sizes([width, height]);
         let texels = levels.map(|[width, height]| width as usize * height as usize).sum();
         budget.spend(texels, textures * size_of::<u32>())?;
@@ -101,8 +97,19 @@ fn label(list: &List<Image>, id: Id) -> String {
     files::with_uri(list.label(id), list[id].uri.as_deref())
 }
 
-fn undecodable(error: image::ImageError) -> Defect {
+pub fn undecodable(error: image::ImageError) -> Defect {
     Defect::Image(error.to_string().trim_end().into())
+}
+
+/// A decoder for a picture whose size is within the limits.
+pub fn checked_decoder(bytes: &[u8]) -> Result<impl ImageDecoder> {
+    let decoder = decoder(bytes)?;
+    let (width, height) = decoder.dimensions();
+    limits::IMAGE_SIDE.check(width.max(height))?;
+    if width.min(height) == 0 {
+        return Err(Defect::Image("it has no pixels".into()).into());
+    }
+    Ok(decoder)
 }
 
 /// Reads the header. Names and MIME types are too often wrong to be asked.

@@ -8,6 +8,8 @@ mod buffers;
 mod clips;
 mod compression;
 mod container;
+mod cube;
+mod dirt;
 mod error;
 mod files;
 mod framing;

@@ -1,12 +1,19 @@
 //! What happens to a picture between its lighting and its display.
 
+mod dirt;
+mod display;
 mod exposure;
 mod lens;
+mod lut;
 mod occlusion;
 mod ranges;
 
+pub use dirt::Dirt;
+pub use display::{Bloom, Fxaa, Vignette};
 pub use exposure::Exposure;
 pub use lens::{DepthOfField, MotionBlur};
+pub use lut::Lut;
+pub(crate) use lut::Part;
 pub use occlusion::Occlusion;
 
 /// How many samples and levels the effects take.
@@ -32,4 +39,12 @@ pub struct Post {
     pub motion_blur: Option<MotionBlur>,
     /// Exposure that adapts, from the daylight's own.
     pub exposure: Option<Exposure>,
+    /// The halo round bright things, and the dirt that it lights up.
+    pub bloom: Option<Bloom>,
+    /// Darker corners.
+    pub vignette: Option<Vignette>,
+    /// The grade of the finished picture.
+    pub grading: Option<Lut>,
+    /// Anti-aliasing of that picture.
+    pub fxaa: Option<Fxaa>,
 }

@@ -5,6 +5,7 @@ mod files;
 mod framing;
 mod geometry;
 mod lights;
+mod looks;
 mod materials;
 mod model;
 mod mutation;
