@@ -12,7 +12,13 @@ fn shade(pixel: vec2u, ray: vec3f) -> vec3f {
 
     let albedo = base.rgb * base.rgb;
     let here = surface(unit(normal.xyz), albedo, material.x, material.y);
-    var reflected = daylight(here, ray, share, base.a);
+    let open = base.a * openness(pixel);
+    var reflected: vec3f;
+    if BAKED {
+        reflected = baked_daylight(here, ray, share, open, textureLoad(lightmap_light, pixel, 0).rgb);
+    } else {
+        reflected = daylight(here, ray, share, open);
+    }
     if runs(LIGHTS_PASS) {
         reflected += textureLoad(lights_even, pixel, 0).rgb + textureLoad(lights_odd, pixel, 0).rgb;
     }

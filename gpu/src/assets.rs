@@ -1,4 +1,4 @@
-//! Meshes, materials, riggings, bakes and slides on the device. Each is uploaded when a frame first
+//! Meshes, materials, riggings, bakes, slides and baked light on the device. Each is uploaded when a frame first
 //! uses it, and kept until the application drops it.
 
 use std::collections::HashMap;
@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use twinpass_frame::uniforms::Paint;
 use twinpass_frame::{
-    Bake, Deform, Format, Material, Mesh, Rigging, Sampler, Skin, Slides, Slot, Texture,
+    Bake, BakedMaps, Deform, Format, Material, Mesh, Rigging, Sampler, Skin, Slides, Slot, Table,
+    Texture,
 };
 use wgpu::BindingResource::TextureView;
 use wgpu::BufferUsages;
@@ -14,7 +15,7 @@ use wgpu::BufferUsages;
 use crate::cache::Cache;
 use crate::context::Context;
 use crate::interface::{Binding, Group, Layout};
-use crate::{Error, SamplerBinding, textures};
+use crate::{Error, SamplerBinding, baked, textures};
 
 pub(crate) struct Assets {
     material_layout: Layout,
@@ -29,6 +30,8 @@ pub(crate) struct Assets {
     riggings: Cache<Rigging, RiggingBuffers>,
     bakes: Cache<Bake, wgpu::TextureView>,
     deforms: Cache<Rigging, Cache<Bake, wgpu::BindGroup>>,
+    baked: Cache<BakedMaps, baked::Views>,
+    pub tables: Cache<Table, wgpu::Buffer>,
     blank: Blank,
 }
 
@@ -50,6 +53,7 @@ struct Blank {
     slides: Arc<Slides>,
     rigging: Arc<Rigging>,
     bake: Arc<Bake>,
+    baked: Arc<BakedMaps>,
 }
 
 impl Assets {
@@ -67,12 +71,15 @@ impl Assets {
             riggings: Cache::default(),
             bakes: Cache::default(),
             deforms: Cache::default(),
+            baked: Cache::default(),
+            tables: Cache::default(),
             blank: Blank {
                 // With mip levels, as maps have: a driver may compile a shader again for one without.
                 map: Arc::new(Texture { size: [2, 2], texels: vec![u32::MAX; 5] }),
                 slides: Arc::new(Slides { size: [1, 1], texels: vec![u32::MAX] }),
                 rigging: Arc::default(),
                 bake: Arc::new(Bake::Bones(Vec::new())),
+                baked: Arc::new(baked::blank()),
             },
         }
     }
@@ -85,6 +92,8 @@ impl Assets {
         self.slides.sweep();
         self.riggings.sweep();
         self.bakes.sweep();
+        self.baked.sweep();
+        self.tables.sweep();
         self.deforms.sweep();
         self.deforms.values_mut().for_each(Cache::sweep);
     }
@@ -172,6 +181,16 @@ impl Assets {
         let slides = slides.unwrap_or(&self.blank.slides);
         let view = self.slides.get(slides, || textures::slides(context, slides))?;
         Ok((view.clone(), sampler(&mut self.samplers, context, Slides::SAMPLER)))
+    }
+
+    pub fn baked(
+        &mut self,
+        context: &Context,
+        maps: Option<&Arc<BakedMaps>>,
+    ) -> Result<(baked::Views, SamplerBinding), Error> {
+        let maps = maps.unwrap_or(&self.blank.baked);
+        let views = self.baked.get(maps, || baked::upload(context, maps))?;
+        Ok((views.clone(), sampler(&mut self.samplers, context, BakedMaps::SAMPLER)))
     }
 }
 

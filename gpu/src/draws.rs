@@ -179,7 +179,8 @@ fn calls(
     let size =
         pass.outputs().find(|_| pass.samples() == 1).map_or(frame.size, |it| frame.size_of(it));
     let (whole, mut calls) = (Area { origin: [0; 2], size }, Vec::new());
-    let mut add = |place: Place, variant, instances| {
+    let mut add = |place: Place, mut variant: Variant, instances| {
+        variant.baked = frame.effects.baked.is_some() && pass.shows_baked_light();
         if is_visible(place.viewport, whole)? && is_visible(place.scissor, whole)? {
             calls.push(Call { pipeline: pipelines.render(context, variant), place, instances });
         }

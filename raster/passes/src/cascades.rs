@@ -1,11 +1,11 @@
 //! How much of the sun reaches a point, by the cascades of the shadow map.
 
-use twinpass_frame::uniforms::{LEAST_SUN_COSINE, Lookup, View};
-use twinpass_maths::lanes::{Mask, Real};
-use twinpass_maths::vector::{Vec2, Vec3, Vec4, vec2, vec4};
+use twinpass_frame::uniforms::{Lookup, View};
+use twinpass_maths::lanes::Mask;
+use twinpass_maths::vector::{Vec3, Vec4};
 use twinpass_raster::{Image, Lane, outlined};
 
-use crate::componentwise;
+use crate::tent::footprint;
 
 /// The share of the sun at `position`, on a surface whose `normal` is of unit length. It is 1 in a
 /// pane without cascades, and otherwise 0 on a surface that faces away.
@@ -52,47 +52,5 @@ fn filtered<F: Lane>(
     normal: Vec3<F>,
     cosine: F,
 ) -> F {
-    let [across, down, up] = lookup.map_from_world;
-    let (across, down, up) = (Vec4::<F>::splat(across), Vec4::splat(down), Vec4::splat(up));
-    let lifted = position + normal * F::splat(lookup.lift_m) + sun * F::splat(lookup.bias_m);
-    let place = vec2(across.xyz().dot(lifted) + across.w, down.xyz().dot(lifted) + down.w);
-    let depth = up.xyz().dot(lifted) + up.w;
-    let steepness = F::splat(-lookup.slope_m) / cosine.max(F::splat(LEAST_SUN_COSINE));
-    let slope = vec2(across.xyz().dot(normal), down.xyz().dot(normal)) * steepness;
-
-    // The filter keeps within its own cascade.
-    let first = Vec2::splat(lookup.first);
-    let last = Vec2::splat(lookup.first.map(|first| first + (lookup.side - 4.0)));
-    let start =
-        vec2((place.x - 1.5).clamp(first.x, last.x), (place.y - 1.5).clamp(first.y, last.y));
-    let corner = vec2(start.x.whole(), start.y.whole());
-    let fraction = start - corner;
-    let weights_across = tent(fraction.x);
-    let weights_down = tent(fraction.y).to_array();
-    let depths_across = (rises(fraction.x, slope.x) + depth).to_array();
-    let rises_down = rises(fraction.y, slope.y).to_array();
-
-    let mut light = [F::splat(0.0); 4];
-    for (row, casters) in F::depths_at(map, corner).iter().enumerate() {
-        for (column, light) in light.iter_mut().enumerate() {
-            let is_lit = casters[column].le(depths_across[column] + rises_down[row]);
-            *light = *light + F::select(is_lit, weights_down[row], F::splat(0.0));
-        }
-    }
-    Vec4::from(light).dot(weights_across)
-}
-
-/// A tent over three bilinear samples, as the weights of the four texels that those read.
-#[inline(always)]
-fn tent<F: Real>(fraction: F) -> Vec4<F> {
-    let (one, two) = (F::splat(1.0), F::splat(2.0));
-    vec4(one - fraction, two - fraction, one + fraction, fraction) * F::splat(0.25)
-}
-
-/// How far a plane rises to each of those texels. Where it falls the filter stays level, so that a
-/// normal which misleads can't sink it.
-#[inline(always)]
-fn rises<F: Real>(fraction: F, slope: F) -> Vec4<F> {
-    let rises = (Vec4::splat([-1.0, 0.0, 1.0, 2.0]) - fraction) * slope;
-    componentwise!(rises, |rise| rise.max(F::splat(0.0)))
+    footprint(lookup, sun, position, normal, cosine).light(map)
 }

@@ -3,7 +3,8 @@
 use twinpass_frame::Frame;
 use twinpass_frame::constants::{MAX_RADIANCE, OPAQUE};
 use twinpass_frame::passes::{
-    BASE_COLOUR, DEPTH, EMISSION, EVEN_LIGHTS, MATERIAL, NORMAL, ODD_LIGHTS, Pass, SUNLIGHT,
+    BAKED_LIGHT, BASE_COLOUR, DEPTH, EMISSION, EVEN_LIGHTS, MATERIAL, NORMAL, ODD_LIGHTS, OPENNESS,
+    Pass, SUNLIGHT,
 };
 use twinpass_frame::uniforms::View;
 use twinpass_maths::lanes::Mask;
@@ -12,8 +13,9 @@ use twinpass_raster::{Draw, Fragment, Image, Lane};
 
 use crate::Inputs;
 use crate::brdf::{capped, surface};
-use crate::daylight::daylight;
+use crate::daylight::{baked_daylight, daylight};
 use crate::direction::unit;
+use crate::openness::openness;
 use crate::screen::{self, Screen};
 use crate::sky::background;
 
@@ -29,6 +31,8 @@ pub(crate) fn draws<'a>(
         normal: inputs.image(NORMAL),
         material: inputs.image(MATERIAL),
         emission: inputs.image(EMISSION),
+        baked: inputs.optional(BAKED_LIGHT),
+        openness: inputs.optional(OPENNESS),
         sunlight: inputs.optional(SUNLIGHT),
         lights: inputs.optional(EVEN_LIGHTS).zip(inputs.optional(ODD_LIGHTS)),
     })
@@ -41,6 +45,8 @@ pub(crate) struct Lighting<'a> {
     normal: &'a Image,
     material: &'a Image,
     emission: &'a Image,
+    baked: Option<&'a Image>,
+    openness: Option<&'a Image>,
     sunlight: Option<&'a Image>,
     lights: Option<(&'a Image, &'a Image)>,
 }
@@ -59,7 +65,13 @@ impl Lighting<'_> {
 
         let albedo = base.xyz() * base.xyz();
         let here = surface(unit(normal.xyz()), albedo, material.x, material.y);
-        let mut reflected = daylight(self.view, here, ray, share, base.w);
+        let open = base.w * openness::<F>(self.openness, pixel);
+        let mut reflected = match self.baked {
+            Some(baked) => {
+                baked_daylight(self.view, here, ray, share, open, F::texel(baked, pixel).xyz())
+            }
+            None => daylight(self.view, here, ray, share, open),
+        };
         if let Some((even, odd)) = self.lights {
             reflected = reflected + (F::texel(even, pixel).xyz() + F::texel(odd, pixel).xyz());
         }

@@ -53,6 +53,11 @@ impl BakedLight {
         index.and_then(|index| self.roles.get(index)).copied().unwrap_or_default()
     }
 
+    /// Whether the shadow of the thing that has this id is baked.
+    pub fn is_static(&self, id: u32) -> bool {
+        self.role(id) != Role::Moving
+    }
+
     /// Gives `frame` the maps, each mapped instance its place in them, and each pane its way to
     /// them from its own eye.
     pub(crate) fn light(&self, frame: &mut Frame, eyes: impl Iterator<Item = DVec3>) {

@@ -58,7 +58,7 @@ impl SunFrame {
     }
 
     /// How a receiver reads the map, given its position relative to `eye`.
-    pub(super) fn lookup(&self, eye: DVec3) -> Lookup {
+    pub fn lookup(&self, eye: DVec3) -> Lookup {
         let DMat3 { x_axis, y_axis, z_axis } = axes(self.towards_sun);
         let row = |axis: DVec3| axis.extend(axis.dot(eye - self.centre));
         let middle = DVec4::W * (f64::from(self.side) / 2.0);

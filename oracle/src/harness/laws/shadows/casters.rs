@@ -1,4 +1,4 @@
-//! Every opaque or masked triangle of a scene, with nothing culled, in a tree of trees.
+//! The triangles that cast a scene's shadows, with nothing culled, in a tree of trees.
 //!
 //! A shape is posed, and its own tree fitted, only once a ray comes near it.
 
@@ -43,6 +43,8 @@ pub(super) struct Surface {
     mesh: Arc<Mesh>,
     material: Arc<Material>,
     positions: Vec<DVec3>,
+    /// −1 if its placement mirrors it, else 1.
+    handedness: f64,
     triangles: Arc<[[u32; 3]]>,
     tree: Tree,
 }
@@ -55,9 +57,14 @@ pub(super) struct Facet<'a> {
 }
 
 impl<'a> Casters<'a> {
+    /// Those that the cascades must show.
     pub fn new(sun: &Sun, shapes: &'a [Shape<'a>]) -> Self {
+        Self::of(sun, shapes.iter().filter(|it| sun.planner.scene().casts_into_cascades(it)))
+    }
+
+    pub fn of(sun: &Sun, shapes: impl Iterator<Item = &'a Shape<'a>>) -> Self {
         let sun_from_anchor = DAffine3::from_mat3(sun.sun_from_world);
-        let casting = shapes.iter().filter(|it| !it.material.blended && !it.bounds.is_empty());
+        let casting = shapes.filter(|it| !it.bounds.is_empty());
         let centre = |it: &Shape| (sun.sun_from_world * it.bounds.centre()).with_z(0.0);
         let mut casting: Vec<_> = casting.map(|shape| (centre(shape), shape)).collect();
         arrange(&mut casting);
@@ -127,7 +134,9 @@ impl Caster<'_> {
                 Bounds { low: a.min(b).min(c), high: a.max(b).max(c) }.into()
             };
             let tree = Tree::new(&triangles, extent);
-            Surface { mesh, material: self.shape.material.clone(), positions, triangles, tree }
+            let (material, handedness) =
+                (self.shape.material.clone(), self.sun_from_model.matrix3.determinant().signum());
+            Surface { mesh, material, positions, handedness, triangles, tree }
         })
     }
 }
@@ -163,6 +172,12 @@ impl Facet<'_> {
     /// Its triangle, measured from `origin`.
     pub fn seen_from(self, origin: DVec3) -> Triangle {
         corners(&self.surface.positions, self.indices).seen_from(origin)
+    }
+
+    /// Out of its front, of any length.
+    pub fn normal(self) -> DVec3 {
+        let Triangle([a, b, c]) = corners(&self.surface.positions, self.indices);
+        (b - a).cross(c - a) * self.surface.handedness
     }
 
     pub fn is_masked(self) -> bool {

@@ -1,8 +1,10 @@
-//! The sun's shadows are right, stand still, and have no step at a cascade's border.
+//! The sun's shadows are right, stand still, have no step at a cascade's border, and darken a
+//! surface only once where baked and moving ones meet.
 //!
-//! All three checks work in the sun's space, in `f64`: `z`, the height, points at the sun, so every
+//! All the checks work in the sun's space, in `f64`: `z`, the height, points at the sun, so every
 //! ray runs straight up. Positions are relative to the scene's anchor.
 
+mod baked;
 mod casters;
 mod chart;
 mod cutout;
@@ -16,12 +18,15 @@ mod truth;
 
 use glam::{DMat3, DVec2, DVec3, Mat3, Vec4, dvec3};
 use rayon::prelude::*;
-use twinpass_frame::passes::{DEPTH, NORMAL, SHADOW_MAP, SUNLIGHT};
+use twinpass_frame::passes::{
+    Attachment, BAKED_LIGHT, DEPTH, NORMAL, OBJECT_ID, SHADOW_MAP, SUNLIGHT,
+};
 use twinpass_frame::uniforms::{LEAST_SUN_COSINE, View};
 use twinpass_frame::{Frame, Pane};
 use twinpass_raster::Rules;
 use twinpass_scene::{Planner, Shadows, Shot};
 
+use self::baked::Statics;
 use self::casters::Casters;
 use self::chart::Chart;
 use super::{Finding, Trial};
@@ -34,7 +39,7 @@ use crate::harness::capture::Capture;
 const ROUNDING_TEXELS: f64 = 8.0 * 8192.0 * f32::EPSILON as f64;
 
 pub(super) fn truth(trial: &mut Trial) -> Result<Option<Finding>, Error> {
-    let Some(sun) = Sun::of(trial)? else { return Ok(None) };
+    let Some(sun) = Sun::of(trial, &[SHADOW_MAP, SUNLIGHT])? else { return Ok(None) };
     let instant = trial.truth.instant(&trial.shot.moment);
     let casters = Casters::new(&sun, &instant.shapes);
     let wrong = sun
@@ -44,7 +49,7 @@ pub(super) fn truth(trial: &mut Trial) -> Result<Option<Finding>, Error> {
 }
 
 pub(super) fn stability(trial: &mut Trial) -> Result<Option<Finding>, Error> {
-    let Some(sun) = Sun::of(trial)? else { return Ok(None) };
+    let Some(sun) = Sun::of(trial, &[SHADOW_MAP])? else { return Ok(None) };
     let (planner, capture) = (trial.truth, trial.capture);
     let instant = planner.instant(&trial.shot.moment);
     let casters = Casters::new(&sun, &instant.shapes);
@@ -59,11 +64,28 @@ pub(super) fn stability(trial: &mut Trial) -> Result<Option<Finding>, Error> {
 }
 
 pub(super) fn seams(trial: &mut Trial) -> Result<Option<Finding>, Error> {
-    let Some(sun) = Sun::of(trial)? else { return Ok(None) };
+    let Some(sun) = Sun::of(trial, &[SHADOW_MAP, SUNLIGHT])? else { return Ok(None) };
     let drawn = sun.drawn(trial.shot, trial.frame, trial.capture);
     let map = &trial.capture[SHADOW_MAP];
     let steps = drawn.pixels(|receiver, charts| seams::is_step(map, receiver, charts));
     Ok(Some(Finding::at(SUNLIGHT, steps)))
+}
+
+pub(super) fn baked(trial: &mut Trial) -> Result<Option<Finding>, Error> {
+    let sun = Sun::of(trial, &[BAKED_LIGHT])?;
+    let Some((sun, baked)) = sun.zip(trial.truth.scene().baked.as_ref()) else { return Ok(None) };
+    let instant = trial.truth.instant(&trial.shot.moment);
+    let statics = Statics::new(&sun, baked, &instant.shapes);
+    let drawn = sun.drawn(trial.shot, trial.frame, trial.capture);
+    Ok(Some(Finding::at(BAKED_LIGHT, drawn.pixels(|receiver, _| statics.is_wrong(receiver)))))
+}
+
+pub(super) fn merge(trial: &mut Trial) -> Result<Option<Finding>, Error> {
+    let Some(sun) = Sun::of(trial, &[SHADOW_MAP, BAKED_LIGHT])? else { return Ok(None) };
+    let drawn = sun.drawn(trial.shot, trial.frame, trial.capture);
+    let map = &trial.capture[SHADOW_MAP];
+    let wrong = drawn.pixels(|receiver, charts| seams::is_off_ramp(map, receiver, charts));
+    Ok(Some(Finding::at(SUNLIGHT, wrong)))
 }
 
 /// The sun as the scene states it, over one leg's rasterizer.
@@ -76,26 +98,27 @@ struct Sun<'a> {
 }
 
 impl<'a> Sun<'a> {
-    fn of(trial: &Trial<'a>) -> Result<Option<Self>, Error> {
-        if trial.capture.get(SHADOW_MAP).is_none() {
+    /// `None` unless the leg made all that a check `reads`.
+    fn of(trial: &Trial<'a>, reads: &[Attachment]) -> Result<Option<Self>, Error> {
+        if reads.iter().any(|&it| trial.capture.get(it).is_none()) {
             return Ok(None);
         }
         let rules = match (trial.leg, trial.legs.driver()) {
             (Leg::Pinned | Leg::Shipped, Some(driver)) => driver.profile()?.rules,
             _ => Rules::default(),
         };
-        Ok(Self::new(trial.truth, rules))
+        Ok(Some(Self::new(trial.truth, rules)))
     }
 
-    fn new(planner: &'a Planner<'a>, rules: Rules) -> Option<Self> {
+    fn new(planner: &'a Planner<'a>, rules: Rules) -> Self {
         let z = planner.scene().daylight.sun_direction.normalize_or(DVec3::Y);
         let (x, y) = z.any_orthonormal_pair();
-        Some(Self {
+        Self {
             planner,
-            settings: planner.scene().shadows?.clamped(),
+            settings: planner.scene().shadows.unwrap_or_default().clamped(),
             sun_from_world: DMat3::from_cols(x, y, z).transpose(),
             snap_texels: f64::from(rules.steps_per_pixel()).recip() + ROUNDING_TEXELS,
-        })
+        }
     }
 
     /// `capture` is what a leg made of `frame`, which was planned for `shot`.
@@ -127,18 +150,22 @@ struct Outlook<'a> {
 
 /// The surface that one pixel shows.
 struct Receiver {
+    id: u32,
     position: DVec3,
     /// As it is shaded, so its `z` is the cosine of the sun's angle.
     normal: DVec3,
     distance_m: f64,
     /// How much of the sun the leg gave it.
     share: f64,
+    /// How much the static world lets through, by the leg's reading of the bake. 1 with no bake.
+    baked_share: f64,
 }
 
 impl Drawn<'_> {
     /// The pixels that show a surface of which `holds` is true, given their pane's cascades.
     fn pixels(&self, holds: impl Fn(&Receiver, &[Chart]) -> bool + Sync) -> Vec<[u32; 2]> {
         let [depths, normals, shares] = [DEPTH, NORMAL, SUNLIGHT].map(|it| &self.capture[it]);
+        let (ids, baked) = (&self.capture[OBJECT_ID], self.capture.get(BAKED_LIGHT));
         let in_pane = |&Outlook { pane, eye, ref charts }: &Outlook| {
             let View { ray_from_pixel, near_m, .. } = pane.sight.view;
             let columns = ray_from_pixel.map(|column| Vec4::from(column).truncate().into());
@@ -154,10 +181,14 @@ impl Drawn<'_> {
                 let channels = normals.format.channels();
                 let normal = [0, 1, 2].map(|axis| normals.texel(place).value(&channels[axis]));
                 let receiver = Receiver {
+                    id: ids.words[place],
                     position: eye + offset,
                     normal: self.sun_from_world * DVec3::from(normal).normalize_or_zero(),
                     distance_m: offset.length(),
                     share: shares.texel(place).values().sum(),
+                    baked_share: baked
+                        .and_then(|it| it.texel(place).values().last())
+                        .unwrap_or(1.0),
                 };
                 holds(&receiver, charts)
             };

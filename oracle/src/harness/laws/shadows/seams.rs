@@ -1,5 +1,7 @@
 //! `cascade-seams`: round a border, a pixel's share lies on the ramp from what one cascade gives it
 //! to what the next does. Each is found afresh from the leg's own map.
+//!
+//! `shadow-merge`: everywhere, it is the lesser of that and the baked share.
 
 use glam::{DVec2, DVec3};
 use twinpass_picture::Picture;
@@ -12,7 +14,12 @@ use super::{ROUNDING_TEXELS, Receiver};
 pub(super) fn is_step(map: &Picture, receiver: &Receiver, charts: &[Chart]) -> bool {
     let near_border = 1.0 - 2.0 * Shadows::BLEND..1.0 + Shadows::BLEND;
     let is_near = |chart: &Chart| near_border.contains(&(receiver.distance_m / chart.end_m()));
-    if receiver.normal.z < Receiver::EDGE_ON || !charts.iter().any(is_near) {
+    charts.iter().any(is_near) && is_off_ramp(map, receiver, charts)
+}
+
+/// Whether the receiver faces the sun, and has neither the cascades' share nor a lesser baked one.
+pub(super) fn is_off_ramp(map: &Picture, receiver: &Receiver, charts: &[Chart]) -> bool {
+    if receiver.normal.z < Receiver::EDGE_ON {
         return false;
     }
     let (mut ramp, mut left) = (DVec2::ZERO, 1.0);
@@ -26,7 +33,8 @@ pub(super) fn is_step(map: &Picture, receiver: &Receiver, charts: &[Chart]) -> b
     }
     // A filter that moves a texel along one axis changes by at most a half.
     let error = Receiver::STEP + ROUNDING_TEXELS;
-    !(ramp.x + left - error..=ramp.y + left + error).contains(&receiver.share)
+    let merged = (ramp + left).min(DVec2::splat(receiver.baked_share));
+    !(merged.x - error..=merged.y + error).contains(&receiver.share)
 }
 
 /// The least and the greatest share that one cascade may give, as its comparisons round.

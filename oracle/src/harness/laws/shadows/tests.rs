@@ -66,7 +66,7 @@ fn counts(scene: &Scene, rules: Rules, edit: impl Fn(&mut Frame)) -> [usize; 2] 
     let (planner, shot) = (Planner::new(scene), Shot::new(&scene.cameras[..1], SIZE));
     let mut frame = planner.frame(&shot);
     edit(&mut frame);
-    let (sun, capture) = (Sun::new(&planner, rules).unwrap(), draw(&frame, rules));
+    let (sun, capture) = (Sun::new(&planner, rules), draw(&frame, rules));
     let (drawn, instant) = (sun.drawn(&shot, &frame, &capture), planner.instant(&shot.moment));
     let casters = Casters::new(&sun, &instant.shapes);
     [
@@ -160,7 +160,7 @@ fn crawled(scene: &Scene, rules: Rules, step: f64, slip_m: f32) -> usize {
     frames[1].objects.iter_mut().for_each(|object| object.world_from_model[3][0] += slip_m);
     let captures = frames.each_ref().map(|frame| draw(frame, rules));
 
-    let (sun, instant) = (Sun::new(&planner, rules).unwrap(), planner.instant(&first.moment));
+    let (sun, instant) = (Sun::new(&planner, rules), planner.instant(&first.moment));
     let before = sun.drawn(&first, &frames[0], &captures[0]);
     let after = sun.drawn(&second, &frames[1], &captures[1]);
     stability::crawled(&Casters::new(&sun, &instant.shapes), &before, &after).len()

@@ -1,5 +1,5 @@
 //! `shadow-truth`: any light on a pixel needs a ray that reaches the sun, and any shade a ray that
-//! doesn't, from within the filter's footprint.
+//! doesn't, from within the filter's footprint. Shade that is baked has a check of its own.
 
 use std::f64::consts::SQRT_2;
 
@@ -25,7 +25,7 @@ pub(super) fn is_wrong(
     receiver: &Receiver,
     charts: &[Chart],
 ) -> bool {
-    let &Receiver { share, normal, .. } = receiver;
+    let &Receiver { share, baked_share, normal, .. } = receiver;
     if normal.z < Receiver::EDGE_ON {
         return share > 0.0 && normal.z < -Receiver::EDGE_ON;
     }
@@ -37,8 +37,9 @@ pub(super) fn is_wrong(
     };
     let serving = (0..charts.len()).filter(serves);
     let footprints = serving.map(|at| Footprint::new(sun, casters, receiver, &charts[at]));
-    let (is_lit, is_shaded) = (share > faded + 0.75 * Receiver::STEP, share < 1.0);
-    share < faded - Receiver::STEP
+    let is_lit = share > faded + 0.75 * Receiver::STEP;
+    let is_shaded = share < baked_share - 0.75 * Receiver::STEP;
+    share < faded.min(baked_share) - Receiver::STEP
         || is_lit && !footprints.clone().any(|it| it.has_light())
         || is_shaded && !footprints.clone().any(|it| it.has_shade() || it.has_sliver())
 }
