@@ -187,7 +187,7 @@ impl Shape {
             it if it.is_storage_texture() => Kind::StorageTexture,
             _ => Kind::Texture,
         };
-        let samples = 1_u32;
+        let samples = attachment.writer().samples();
         Self { size: [samples.isqrt(); 2], format: formats.of(attachment), samples, kind }
     }
 

@@ -70,7 +70,7 @@ impl fmt::Display for Plane {
 
 fn parts(frame: &Frame, attachment: Attachment) -> Vec<Part> {
     let cascades = frame.panes.iter().map(|pane| pane.cascades.len() as u32).max().unwrap_or(0);
-    match (attachment.writer().extent, 1) {
+    match (attachment.writer().extent, attachment.writer().samples()) {
         (Extent::Atlas, _) if cascades > 1 => (0..cascades).map(Part::Cascade).collect(),
         (_, samples @ 2..) => (0..samples).map(Part::Sample).collect(),
         _ => vec![Part::Whole],

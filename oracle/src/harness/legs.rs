@@ -11,6 +11,7 @@ use twinpass_raster::Rules;
 
 use super::capture::Capture;
 use super::pinning::Pinning;
+use super::samples::interleaved;
 use super::{Simd, named};
 use crate::Error;
 use crate::driver::{Driver, HOW_TO_GET_LAVAPIPE};
@@ -163,7 +164,7 @@ fn read(
             picture_of_buffer(&driver.read_bytes(buffer)?, format)
         }
         Some(Memory::Texture(view)) => {
-            corner(driver.read(view.texture())?, frame.size_of(attachment))
+            corner(interleaved(attachment, driver.read(view.texture())?), frame.size_of(attachment))
         }
         None => driver.read(target.texture())?,
     })
