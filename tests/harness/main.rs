@@ -2,7 +2,9 @@
 
 mod determinism;
 mod faults;
+mod memory;
 mod nans;
+mod presets;
 mod samples;
 mod shaders;
 mod simulation;

@@ -7,6 +7,7 @@ mod ci;
 mod dumps;
 mod explain;
 mod goldens;
+mod memory;
 mod mutants;
 mod played;
 mod replay;

@@ -6,7 +6,7 @@ use super::{Edit, Recipe};
 
 pub(super) const ALIAS_OVERLAP: Recipe = Recipe {
     name: "alias-overlap",
-    scene: "post",
+    scene: "mirror",
     about: "A target is freed after its first reader, so two live targets share memory",
     edits: &[Edit::Lifetimes(end_at_the_first_reader)],
 };
