@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+mod baked;
 mod break_faults;
 mod city;
 mod closed_shapes;
@@ -17,6 +18,7 @@ mod materials;
 mod patrol;
 mod patterns;
 mod post_faults;
+mod procession;
 mod shadow_faults;
 mod ships;
 mod skin_faults;
@@ -73,9 +75,15 @@ pub const DEMOS: &[Demo] = &[
     played("dogfight", "Snipers and gunships that shoot each other apart", dogfight::scenario),
     demo("city", "A town of 5,000 objects and 50,000 plants in the wind", city::scene),
     demo("lights", "256 point and spot lights at night, with glass", lights::scene),
+    demo("post", "The market at sunset, with every effect of the lens", procession::scene),
     demo("crowd", "1,000 baked characters of ten types", crowd::scene),
     demo("troupe", "Characters baked by bone and by vertex", crowd::troupe),
     played("patrol", "Walkers with lanterns, who run from a falling stone", patrol::scenario),
+    played(
+        "baked",
+        "A courtyard with baked light, and people who cross its shadows",
+        baked::scenario,
+    ),
     demo("puppet", "Skins, morph targets, props and each kind of clip", skin_faults::puppet),
     demo("tilted-shape", "A closed solid, turned and stretched", faults::tilted_shape),
     demo("masked-quad", "An alpha-masked quad before a wall", faults::masked_quad),

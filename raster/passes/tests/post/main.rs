@@ -1,5 +1,6 @@
 //! The effects that follow lighting, on pictures made by hand, against answers known in advance.
 
+mod baked;
 mod bloom;
 mod display;
 mod exposure;

@@ -1,6 +1,9 @@
 //! `baked-shadows`: any light that a bake lets through needs a ray that passes the static world, and
 //! any shade a ray that doesn't, from as near as a texel of the bake can place it.
 
+#[cfg(test)]
+mod tests;
+
 use std::f64::consts::{PI, SQRT_2};
 
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3};

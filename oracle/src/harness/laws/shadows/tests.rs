@@ -15,7 +15,7 @@ use super::tree::{Shaft, Tree, arrange};
 use super::triangle::Triangle;
 use super::*;
 
-const SIZE: [u32; 2] = [256, 144];
+pub(super) const SIZE: [u32; 2] = [256, 144];
 const FOUR_BITS: Rules = Rules {
     subpixel_bits: 4,
     planes: twinpass_raster::Planes::Snapped,
@@ -55,7 +55,7 @@ fn dunes(sink_errors: f64) -> Scene {
     scene
 }
 
-fn draw(frame: &Frame, rules: Rules) -> Capture {
+pub(super) fn draw(frame: &Frame, rules: Rules) -> Capture {
     let mut reference = Reference::new(Simd::best(), rules, Formats::Listed);
     reference.render(frame);
     frame.attachments().map(|it| (it, Picture::from(reference.image(it)))).collect()
