@@ -11,7 +11,9 @@ use twinpass_frame::passes::{Blend, Depth, Geometry, Pass};
 use twinpass_frame::{Deform, Draw, Lamp};
 
 use crate::context::Context;
-use crate::interface::{ATTRIBUTES, COMPUTED, CORNER, DEFORM, Group, Layout, POSITION, PROJECTS};
+use crate::interface::{
+    ATTRIBUTES, BAKED, COMPUTED, CORNER, DEFORM, Group, Layout, POSITION, PROJECTS,
+};
 use crate::{Error, Shaders, texture_format};
 
 /// What a draw asks of its pipeline. The default suits a full-screen pass.
@@ -26,6 +28,8 @@ pub(crate) struct Variant {
     projects: bool,
     /// Whether its material has a pattern or burns, in a pass that shows them.
     computed: bool,
+    /// Whether its frame has baked light, in a pass that shows it.
+    pub baked: bool,
     /// The one target that it writes, if not all.
     only_target: Option<usize>,
 }
@@ -42,6 +46,7 @@ impl Variant {
             deform: deform.number(),
             projects: lamps.iter().any(has_slide),
             computed: !pass.colours.is_empty() && material.is_computed(),
+            baked: false,
             only_target: None,
         }
     }
@@ -78,7 +83,7 @@ impl Pipelines {
         let module = shaders.compile(pass, hook)?;
         let entry_points: Vec<_> = module.entry_points.iter().map(|it| it.name.clone()).collect();
         let needed: &[_] = match pass.geometry {
-            Geometry::Skins => &["compute"],
+            _ if pass.is_compute() => &["compute"],
             _ if pass.colours.is_empty() => &["vertex"],
             _ => &["vertex", "fragment"],
         };
@@ -134,7 +139,7 @@ impl Pipelines {
                 module: &self.module,
                 entry_point: Some("compute"),
                 compilation_options: options(constants),
-                cache: None,
+                cache: context.pipeline_cache.as_ref(),
             };
             context.hook.compute_pipeline(&context.device, descriptor)
         };
@@ -157,6 +162,7 @@ impl Pipelines {
             (DEFORM, variant.deform.into()),
             (PROJECTS, variant.projects.into()),
             (COMPUTED, variant.computed.into()),
+            (BAKED, variant.baked.into()),
         ];
         let targets = self.targets(variant);
         let descriptor = wgpu::RenderPipelineDescriptor {
@@ -178,7 +184,10 @@ impl Pipelines {
                 ..Default::default()
             },
             depth_stencil: depth_state(self.pass.depth),
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState {
+                count: self.pass.samples(),
+                ..Default::default()
+            },
             fragment: fragment.map(|name| wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some(name),
@@ -186,7 +195,7 @@ impl Pipelines {
                 targets: &targets,
             }),
             multiview_mask: None,
-            cache: None,
+            cache: context.pipeline_cache.as_ref(),
         };
         context.hook.pipeline(&context.device, descriptor)
     }

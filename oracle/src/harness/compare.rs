@@ -75,7 +75,15 @@ impl Judge {
     }
 
     fn run(&mut self, group: &[&Pass], frame: &Frame) -> Vec<(Attachment, Picture)> {
-        group.iter().for_each(|pass| self.reference.run(pass, frame));
+        if let Depth::Equal(depth) = group[0].depth {
+            // No depth of the reference's would equal the leg's, which later passes must still read.
+            let theirs = self.reference.image(depth).clone();
+            self.reference.run(depth.writer(), frame);
+            group.iter().for_each(|pass| self.reference.run(pass, frame));
+            self.reference.replace(depth, theirs);
+        } else {
+            group.iter().for_each(|pass| self.reference.run(pass, frame));
+        }
         group
             .iter()
             .flat_map(|pass| pass.outputs())
@@ -98,6 +106,7 @@ impl Judge {
             (Geometry::Skins, _) => Kind::Compute,
             (Geometry::Lights | Geometry::Panes | Geometry::Screen, _) => Kind::Screen,
             (_, Depth::Write(_)) => Kind::Nearest,
+            (_, Depth::Equal(depth)) => Kind::Equal(&actual[depth]),
             (_, tested) => Kind::Layers(tested.attachment().map(|it| &actual[it])),
         };
         let pairs = expected.iter().map(|(it, expected)| Pair { expected, actual: &actual[*it] });
@@ -111,10 +120,12 @@ impl Judge {
     }
 }
 
-/// The passes that run, with each that tests depth Equal joined to the one that wrote that depth.
+/// The passes that run, with each that tests depth Equal joined to the one that wrote that depth,
+/// unless another comes between them.
 pub(super) fn groups(frame: &Frame) -> Vec<Vec<&'static Pass>> {
     let passes = Vec::from_iter(frame.passes());
-    passes.chunk_by(|_, next| matches!(next.depth, Depth::Equal(_))).map(Vec::from).collect()
+    let joins = |last: &&Pass, next: &&Pass| matches!(next.depth, Depth::Equal(depth) if last.depth.attachment() == Some(depth));
+    passes.chunk_by(joins).map(Vec::from).collect()
 }
 
 fn tally<'a>(

@@ -1,24 +1,23 @@
 //! Finds the triangles that may be seen at each texel in question.
 
 use std::cell::LazyCell;
-use std::ops::Range;
 
 use rayon::prelude::*;
 use twinpass_maths::lanes::each;
-use twinpass_raster::{Rect, Rules, Winding};
+use twinpass_raster::{Rect, Rules, State, Winding, samples};
 
 use super::span::Span;
 use super::stage::Stage;
 use super::triangle::{Coverage, Triangle};
-use super::window::Window;
+use super::window::{Window, centre};
 
 /// The fewest vertices or triangles that are worth handing to another thread.
 const BATCH: usize = 1024;
 
-/// A triangle that may cover a pixel.
+/// A triangle that may cover a pixel, or one sample of it.
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
-    /// The pixel's place in reading order.
+    /// The texel's place in reading order.
     pub index: u32,
     pub draw: u32,
     pub instance: u32,
@@ -38,35 +37,44 @@ pub(super) struct Floors {
 }
 
 impl Floors {
-    fn row(&self, row: u32, columns: Range<u32>) -> impl Iterator<Item = (u32, f64)> {
-        let row = &self.depths[row as usize * self.size[0] as usize..];
-        columns.map(move |column| (column, row[column as usize].into()))
+    /// The place in reading order of a pixel, or of one of its samples.
+    fn index(&self, pixel: [u32; 2], sample: Option<usize>) -> u32 {
+        let [column, row] = sample.map_or(pixel, |it| samples::texel(pixel, it));
+        row * self.size[0] + column
     }
 
-    fn wants_any(&self, Rect { start, end }: Rect) -> bool {
-        let mut floors = (start[1]..end[1]).flat_map(|row| self.row(row, start[0]..end[0]));
-        floors.any(|(_, floor)| floor < f64::INFINITY)
+    /// The pixels that a draw may touch.
+    fn reach(&self, state: &State) -> Rect {
+        state.scissor.within(state.pixels(self.size))
+    }
+
+    fn wants_any(&self, state: &State, sample: Option<usize>) -> bool {
+        let Rect { start, end } = self.reach(state);
+        let mut pixels = (start[1]..end[1]).flat_map(|y| (start[0]..end[0]).map(move |x| [x, y]));
+        pixels.any(|pixel| self.depths[self.index(pixel, sample) as usize] < f32::INFINITY)
     }
 }
 
-/// The candidates of one viewport after another, each by pixel and then in draw order. Viewports
-/// don't overlap, and an atlas's candidates would take a great deal of memory all at once.
+/// The candidates of one viewport after another, and of one sample after another: each by texel and
+/// then in draw order. No texel is in two, and an atlas's would take a great deal of memory at once.
 pub(super) fn find(
     stage: &Stage,
     rules: Rules,
     floors: &Floors,
 ) -> impl Iterator<Item = Vec<Candidate>> {
     let mut end = 0;
-    stage.draws.chunk_by(|a, b| a.state.scissor == b.state.scissor).map(move |draws| {
+    stage.draws.chunk_by(|a, b| a.state.scissor == b.state.scissor).flat_map(move |draws| {
         end += draws.len();
-        if !floors.wants_any(draws[0].state.scissor.within(floors.size)) {
-            return Vec::new();
-        }
-        let searches = (end - draws.len()..end).into_par_iter();
-        let searches = searches.map(|draw| Search { stage, draw, rules, floors });
-        let mut candidates: Vec<_> = searches.flat_map(Search::instances).flatten_iter().collect();
-        candidates.par_sort_unstable_by_key(|it| (it.index, it.draw, it.instance, it.triangle));
-        candidates
+        let (numbers, state) = (end - draws.len()..end, &draws[0].state);
+        let samples: &[_] =
+            if state.multisampled { &[Some(0), Some(1), Some(2), Some(3)] } else { &[None] };
+        samples.iter().filter(|&&sample| floors.wants_any(state, sample)).map(move |&sample| {
+            let searches = numbers.clone().into_par_iter();
+            let searches = searches.map(|draw| Search { stage, draw, sample, rules, floors });
+            let mut found: Vec<_> = searches.flat_map(Search::instances).flatten_iter().collect();
+            found.par_sort_unstable_by_key(|it| (it.index, it.draw, it.instance, it.triangle));
+            found
+        })
     })
 }
 
@@ -75,6 +83,8 @@ pub(super) fn find(
 struct Search<'a> {
     stage: &'a Stage<'a>,
     draw: usize,
+    /// In a multisampled draw, the sample that stands in for each pixel's centre.
+    sample: Option<usize>,
     rules: Rules,
     floors: &'a Floors,
 }
@@ -82,7 +92,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn instances(self) -> impl ParallelIterator<Item = Vec<Candidate>> {
         let draw = &self.stage.draws[self.draw];
-        let window = Window::new(draw.state.viewport, self.rules);
+        let window = Window::new(draw.state.viewport, self.rules).about(self.sample);
         let vertices = draw.indices.iter().max().map_or(0, |last| last + 1);
         draw.instances.clone().into_par_iter().flat_map(move |instance| {
             let four = |first: u32| {
@@ -109,20 +119,21 @@ impl Search<'_> {
             let facing = state.facing(winding).filter(|_| triangle.may_run(winding));
             let Some(front_facing) = facing else { continue };
             let ceiling = LazyCell::new(|| triangle.ceiling());
-            for (row, columns) in triangle.rows(state.scissor.within(self.floors.size)) {
-                for (column, floor) in self.floors.row(row, columns) {
+            for (row, columns) in triangle.rows(self.floors.reach(state)) {
+                for pixel in columns.map(|column| [column, row]) {
+                    let index = self.floors.index(pixel, self.sample);
+                    let floor = f64::from(self.floors.depths[index as usize]);
                     if floor == f64::INFINITY || *ceiling < floor {
                         continue;
                     }
-                    let pixel = [column, row];
                     let coverage = triangle.coverage(pixel, winding);
                     if coverage == Coverage::No {
                         continue;
                     }
-                    let depth = triangle.depth(&triangle.weights(pixel, pixel));
+                    let depth = triangle.depth(&triangle.weights(centre(pixel), pixel));
                     if depth.rounded(1.0).high >= floor {
                         found.push(Candidate {
-                            index: row * self.floors.size[0] + column,
+                            index,
                             draw: self.draw as u32,
                             instance,
                             triangle: number,

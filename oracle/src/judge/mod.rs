@@ -14,6 +14,7 @@ mod loads;
 mod nearest;
 mod paths;
 mod polygon;
+mod rounding;
 mod span;
 mod stage;
 mod store;
@@ -23,6 +24,7 @@ mod window;
 use candidates::{Candidate, Floors};
 use hearing::Hearing;
 use rayon::prelude::*;
+pub(crate) use rounding::{LEAST_SMALL_FLOAT, Radiances};
 pub(crate) use stage::Stage;
 use twinpass_frame::passes::Blend;
 use twinpass_picture::Picture;
@@ -69,6 +71,8 @@ pub(crate) enum Kind<'a> {
     Screen,
     /// The surface with the greatest depth, which the first attachment keeps.
     Nearest,
+    /// The surface whose depth is that in this picture.
+    Equal(&'a Picture),
     /// Each surface whose depth is at least that in this picture, if there is one.
     Layers(Option<&'a Picture>),
 }
@@ -104,12 +108,15 @@ impl Case<'_> {
                 Kind::Compute => hear_invocation(&mut hearing),
                 Kind::Screen => layers::hear_screen(&mut hearing),
                 Kind::Nearest => nearest::hear(&mut hearing, candidates),
+                Kind::Equal(_) => {
+                    nearest::hear_at(&mut hearing, candidates, self.floor(index).into());
+                }
                 Kind::Layers(_) => layers::hear(&mut hearing, candidates, self.floor(index).into()),
             }
             Some(hearing.verdict())
         };
         let mut verdicts = vec![None; disputed.len()];
-        if matches!(self.kind, Kind::Nearest | Kind::Layers(_)) {
+        if matches!(self.kind, Kind::Nearest | Kind::Equal(_) | Kind::Layers(_)) {
             let floor = |(index, &bits)| if bits == 0 { f32::INFINITY } else { self.floor(index) };
             let depths = disputed.par_iter().enumerate().map(floor).collect();
             let floors = Floors { size: self.pairs[0].expected.size, depths };
@@ -131,7 +138,7 @@ impl Case<'_> {
         let depth = |picture: &Picture| f32::from_bits(picture.words[index]);
         match self.kind {
             Kind::Nearest => depth(self.pairs[0].expected).min(depth(self.pairs[0].actual)),
-            Kind::Layers(Some(tested)) => depth(tested),
+            Kind::Equal(tested) | Kind::Layers(Some(tested)) => depth(tested),
             Kind::Layers(None) | Kind::Compute | Kind::Screen => 0.0,
         }
     }

@@ -42,6 +42,34 @@ pub(super) fn hear(hearing: &mut Hearing, candidates: &mut [Candidate]) {
     }
 }
 
+/// For a pass that is judged apart from the one that wrote its `depth`: hears each surface that may
+/// lie at just that depth, or the background if it is zero.
+pub(super) fn hear_at(hearing: &mut Hearing, candidates: &[Candidate], depth: f64) {
+    let (case, mut heard) = (hearing.case, false);
+    for candidate in candidates {
+        let draw = &case.stages[0].draws[candidate.draw as usize];
+        match (candidate.coverage, draw.program.interface().discards) {
+            (Coverage::Maybe, _) => hearing.doubt(Rule::Edge),
+            (_, true) => hearing.doubt(Rule::Threshold),
+            _ if heard => hearing.doubt(Rule::Tie),
+            _ => {}
+        }
+        if depth > 0.0 && candidate.depth.rounded(1.0).contains(depth) {
+            let outcomes = case.stages[0].shade(candidate, hearing.pixel(), case.profile.rules);
+            if outcomes.len() > 1 {
+                hearing.doubt(Rule::Threshold);
+            }
+            for outcome in outcomes.iter().filter(|it| it.may_be_kept) {
+                hearing.hear(hearing.storing(0, &outcome.colours));
+            }
+            heard = true;
+        }
+    }
+    if depth == 0.0 {
+        hearing.hear_zeros();
+    }
+}
+
 /// Whether both depths are those of one candidate, and no other comes between them. The reference
 /// then shows that it may be drawn and may be in front, so no cut-off need be looked at.
 fn is_one_surface([expected, actual]: [f64; 2], candidates: &[Candidate]) -> bool {

@@ -3,14 +3,16 @@
 use twinpass_maths::lanes::{Bits, Mask, Quad, Real, each};
 use twinpass_maths::vector::{Vec4, vec4};
 use twinpass_passes::Consumer;
-use twinpass_raster::{Compute, Dispatch, Draw, Fragment, Interface, Program, Rules, Vertex};
+use twinpass_raster::{
+    Compute, Dispatch, Draw, Fragment, Interface, Program, Rules, Vertex, samples,
+};
 
 use super::candidates::Candidate;
 use super::interval::{Interval, Maybe};
 use super::paths::branches;
 use super::span::{Colour, Span};
 use super::triangle::Triangle;
-use super::window::Window;
+use super::window::{Window, centre};
 
 /// What one pass is given to do: draws, or else dispatches.
 #[derive(Default)]
@@ -34,6 +36,7 @@ pub(super) trait Twin: Sync {
     fn positions(&self, instance: u32, vertices: [u32; 4]) -> [Vec4<Span>; 4];
     fn varyings(&self, instance: u32, vertices: [u32; 4], varyings: &mut [Interval]);
     fn fragment(&self, fragment: &Fragment<Interval>, colours: &mut [Vec4<Interval>]) -> Maybe;
+    fn samples(&self, fragment: &Fragment<Interval>) -> [Maybe; 4];
 }
 
 /// The same for a [`Compute`].
@@ -48,21 +51,28 @@ impl Stage<'_> {
         Self { colours, ..Self::default() }
     }
 
-    /// Every way that the fragment shader can end on `candidate`, which lies at `pixel`.
+    /// Every way that the fragment shader can end on `candidate`, which lies at `texel`.
     pub(super) fn shade(
         &self,
         candidate: &Candidate,
-        pixel: [u32; 2],
+        texel: [u32; 2],
         rules: Rules,
     ) -> Vec<Outcome> {
         let draw = &self.draws[candidate.draw as usize];
         let (twin, interface) = (&*draw.program, draw.program.interface());
         let [a, b, c] = draw.indices.as_chunks().0[candidate.triangle as usize];
-        let window = Window::new(draw.state.viewport, rules);
+        let (pixel, sample) = match samples::held_by(texel) {
+            (pixel, sample) if draw.state.multisampled => (pixel, Some(sample)),
+            _ => (texel, None),
+        };
+        let window = Window::new(draw.state.viewport, rules).about(sample);
         let corners = twin.positions(candidate.instance, [a, b, c, a]).map(|it| window.corner(it));
         let triangle = Triangle::new(&window, each(|corner| &corners[corner]));
         let triangle = triangle.expect("a candidate is in view");
-        let weights = quad(pixel).map(|it| triangle.weights(it, pixel));
+        // Whichever sample is judged, the shader runs at the centres of the pixels themselves.
+        let offset = sample.map_or([0.0; 2], samples::offset).map(f64::from);
+        let weights = quad(pixel)
+            .map(|it| triangle.weights(each(|axis| centre(it)[axis] - offset[axis]), pixel));
 
         let mut varyings = vec![Interval::splat(0.0); interface.varyings()];
         twin.varyings(candidate.instance, [a, b, c, a], &mut varyings);
@@ -74,18 +84,24 @@ impl Stage<'_> {
         }
         let depth = Interval::from_fn(|lane| triangle.depth(&weights[lane]));
         let inverse_w = Interval::from_fn(|lane| triangle.w(&weights[lane]).recip());
-        self.run(twin, pixel, [depth, inverse_w], candidate.front_facing, &varyings)
+        self.run(twin, (pixel, sample), [depth, inverse_w], candidate.front_facing, &varyings)
     }
 
     /// The same for a draw of the full-screen triangle, which lies at depth zero and faces the front.
     pub(super) fn shade_screen(&self, draw: usize, pixel: [u32; 2]) -> Vec<Outcome> {
-        self.run(&*self.draws[draw].program, pixel, [0.0, 1.0].map(Interval::splat), true, &[])
+        self.run(
+            &*self.draws[draw].program,
+            (pixel, None),
+            [0.0, 1.0].map(Interval::splat),
+            true,
+            &[],
+        )
     }
 
     fn run(
         &self,
         twin: &dyn Twin,
-        pixel @ [x, y]: [u32; 2],
+        (pixel @ [x, y], sample): ([u32; 2], Option<usize>),
         [depth, inverse_w]: [Interval; 2],
         front_facing: bool,
         varyings: &[Interval],
@@ -100,9 +116,12 @@ impl Stage<'_> {
             pixel: quad,
         };
         let always = Maybe::splat(!twin.interface().discards);
+        // Before the paths fork, so that its derivatives have bounds on what each lane reads.
+        let sample = sample.filter(|_| twin.interface().discards);
+        let in_mask = sample.map_or(Maybe::splat(true), |it| twin.samples(&fragment)[it]);
         branches(lane, || {
             let mut colours = vec![Vec4::splat([0.0; 4]); self.colours];
-            let kept = twin.fragment(&fragment, &mut colours) | always;
+            let kept = (twin.fragment(&fragment, &mut colours) | always) & in_mask;
             let [may_be_discarded, may_be_kept] = kept.0[lane];
             let colours = colours.iter().map(|colour| in_lane(*colour, lane).to_array());
             Outcome { may_be_discarded, may_be_kept, colours: colours.collect() }
@@ -146,6 +165,10 @@ impl<P: Program> Twin for P {
 
     fn fragment(&self, fragment: &Fragment<Interval>, colours: &mut [Vec4<Interval>]) -> Maybe {
         Program::fragment(self, fragment, colours)
+    }
+
+    fn samples(&self, fragment: &Fragment<Interval>) -> [Maybe; 4] {
+        Program::samples(self, fragment)
     }
 }
 

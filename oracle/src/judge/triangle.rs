@@ -126,8 +126,8 @@ impl Triangle {
     pub fn coverage(&self, pixel: [u32; 2], winding: Winding) -> Coverage {
         let Window { step, rounding, .. } = self.window;
         let edges = match &self.shape {
-            Shape::Whole { snapped, .. } => edge_functions(offsets(snapped, pixel)),
-            Shape::Clipped(_) => self.homogeneous_edges(pixel, step / 2.0 + rounding).0,
+            Shape::Whole { snapped, .. } => edge_functions(offsets(snapped, centre(pixel))),
+            Shape::Clipped(_) => self.homogeneous_edges(centre(pixel), step / 2.0 + rounding).0,
         };
         let edges: [Span; 3] = each(|edge| facing(edges[edge], winding));
         if edges.iter().any(|edge| edge.high < 0.0) {
@@ -159,17 +159,19 @@ impl Triangle {
     pub fn doubtful_side(&self, pixel: [u32; 2], winding: Winding) -> Option<u8> {
         let Shape::Whole { unsnapped, snapped } = &self.shape else { return None };
         let is_sure = |area: Span| facing(area, winding).low > 0.0;
-        let edges = edge_functions(offsets(snapped, pixel));
+        let edges = edge_functions(offsets(snapped, centre(pixel)));
         let mut doubtful = (0..3).filter(|&edge| !is_sure(edges[edge]));
         let only = doubtful.next().filter(|_| doubtful.next().is_none())?;
         (is_sure(area(*unsnapped)) && is_sure(area(*snapped))).then_some(OPPOSITE[only].0 as u8)
     }
 
-    /// The weights at `pixel`, as the piece of the triangle that covers `covered` gives them.
-    pub fn weights(&self, pixel: [u32; 2], covered: [u32; 2]) -> Weights {
+    /// The weights at `point`, as the piece of the triangle that covers `covered` gives them.
+    pub fn weights(&self, point: [f64; 2], covered: [u32; 2]) -> Weights {
         let Window { planes, step, rounding, .. } = self.window;
         let is_snapped = planes == Planes::Snapped;
-        let is_inside = is_snapped && pixel == covered;
+        let [across, down] = each(|axis| (point[axis] - centre(covered)[axis]).abs());
+        let distance = across.max(down);
+        let is_inside = is_snapped && distance == 0.0;
         let is_whole = matches!(self.shape, Shape::Whole { .. });
         let (shift, w_ulps) = match &self.shape {
             Shape::Whole { .. } => {
@@ -179,13 +181,12 @@ impl Triangle {
             Shape::Clipped(polygon) => {
                 let moved = rounding + if is_snapped { step / 2.0 } else { 0.0 };
                 // Outside a piece, its corners' errors grow with the distance.
-                let distance = if pixel == covered { step } else { 1.0 };
                 let Thinness { steepness, drift } = polygon.thinness(covered);
-                let growth = if is_inside { 0.0 } else { steepness * distance };
+                let growth = if is_inside { 0.0 } else { steepness * distance.max(step) };
                 (rounding + drift + moved * (1.0 + growth), 0.0)
             }
         };
-        let (mut weights, total, slopes) = self.homogeneous_edges(pixel, shift);
+        let (mut weights, total, slopes) = self.homogeneous_edges(point, shift);
         let share = total.recip();
         for weight in &mut weights {
             *weight = (*weight * share).rounded(w_ulps);
@@ -226,20 +227,20 @@ impl Triangle {
         }
     }
 
-    /// The edge functions anywhere within `shift` of a pixel's centre; their sum, which is in
+    /// The edge functions anywhere within `shift` of a point; their sum, which is in
     /// proportion to `1/w`; and how fast that changes, and then the fastest of the three.
     #[inline(always)]
-    fn homogeneous_edges(&self, pixel: [u32; 2], shift: f64) -> ([Span; 3], Span, [f64; 2]) {
+    fn homogeneous_edges(&self, point: [f64; 2], shift: f64) -> ([Span; 3], Span, [f64; 2]) {
         let w: [f64; 3] = each(|corner| self.clip[corner].w.middle());
         let offsets = match &self.shape {
             Shape::Whole { unsnapped, snapped } => {
                 let at = if self.window.planes == Planes::Snapped { snapped } else { unsnapped };
-                let offsets = offsets(at, pixel);
+                let offsets = offsets(at, point);
                 corners(|corner, axis| offsets[corner][axis] * w[corner])
             }
             Shape::Clipped(_) => corners(|corner, axis| {
                 let (vertex, (scale, offset)) = (self.clip[corner], self.window.mapping(axis));
-                vertex.to_array()[axis] * scale + vertex.w * (offset - centre(pixel)[axis])
+                vertex.to_array()[axis] * scale + vertex.w * (offset - point[axis])
             }),
         };
         let (mut edges, mut total_gradient, mut steepest) =
@@ -290,10 +291,10 @@ fn corners(make: impl Fn(usize, usize) -> Span) -> [[Span; 2]; 3] {
     [[make(0, 0), make(0, 1)], [make(1, 0), make(1, 1)], [make(2, 0), make(2, 1)]]
 }
 
-/// From a pixel's centre to each corner.
+/// From a point to each corner.
 #[inline(always)]
-fn offsets(at: &[[Span; 2]; 3], pixel: [u32; 2]) -> [[Span; 2]; 3] {
-    corners(|corner, axis| at[corner][axis] - Span::point(centre(pixel)[axis]))
+fn offsets(at: &[[Span; 2]; 3], point: [f64; 2]) -> [[Span; 2]; 3] {
+    corners(|corner, axis| at[corner][axis] - Span::point(point[axis]))
 }
 
 /// For corners given from a point: twice the area that it makes with the side opposite each.

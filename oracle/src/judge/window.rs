@@ -2,7 +2,7 @@
 
 use twinpass_maths::lanes::each;
 use twinpass_maths::vector::Vec4;
-use twinpass_raster::{Planes, Rules, Viewport};
+use twinpass_raster::{Planes, Rules, Viewport, samples};
 
 use super::span::{Span, ULP};
 
@@ -50,6 +50,14 @@ impl Window {
             step: 1.0 / f64::from(rules.steps_per_pixel()),
             rounding: f64::from(width.max(height)) * WINDOW_ULPS * ULP,
         }
+    }
+
+    /// The same, moved so that this sample of each pixel lies at its centre. The move is a whole
+    /// number of any driver's steps, so vertices snap as they did.
+    pub fn about(mut self, sample: Option<usize>) -> Self {
+        let offset = sample.map_or([0.0; 2], samples::offset);
+        self.viewport.origin = each(|axis| self.viewport.origin[axis] - offset[axis]);
+        self
     }
 
     pub fn corner(&self, clip: Vec4<Span>) -> Corner {
