@@ -14,6 +14,7 @@ mod glassworks;
 mod kit;
 mod light_faults;
 mod lights;
+mod marina;
 mod materials;
 mod patrol;
 mod patterns;
@@ -76,6 +77,8 @@ pub const DEMOS: &[Demo] = &[
     demo("city", "A town of 5,000 objects and 50,000 plants in the wind", city::scene),
     demo("lights", "256 point and spot lights at night, with glass", lights::scene),
     demo("post", "The market at sunset, with every effect of the lens", procession::scene),
+    demo("msaa", "Masts, wires, rails and fronds, shaded forward with 4x MSAA", marina::msaa),
+    demo("forward", "The same marina, shaded forward with one sample", marina::forward),
     demo("crowd", "1,000 baked characters of ten types", crowd::scene),
     demo("troupe", "Characters baked by bone and by vertex", crowd::troupe),
     played("patrol", "Walkers with lanterns, who run from a falling stone", patrol::scenario),

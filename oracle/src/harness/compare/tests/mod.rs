@@ -1,6 +1,7 @@
 //! The judge, with the reference standing in for a driver so that no driver is needed.
 
 mod layers;
+mod samples;
 mod shadows;
 mod skins;
 mod surfaces;
@@ -117,6 +118,8 @@ fn blame(frame: &Frame, actual: &Capture) -> Option<(Attachment, Vec<usize>)> {
 #[case("pole", SIZE)]
 #[case("puppet", [96, 54])]
 #[case("troupe", [96, 54])]
+#[case("msaa", [96, 54])]
+#[case("forward", [96, 54])]
 fn the_reference_lies_within_its_own_bounds(
     #[case] scene: &str,
     #[case] size: [u32; 2],

@@ -1,0 +1,77 @@
+//! Forward shading: each sample is judged by itself, and one sample against the leg's own depth.
+
+use twinpass_frame::Shading;
+use twinpass_frame::passes::{OPAQUE_COLOUR, SAMPLE_COLOUR, SAMPLE_DEPTH};
+use twinpass_raster::samples;
+
+use super::*;
+
+const RED: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
+const GREEN: [f32; 4] = [0.0, 1.0, 0.0, 1.0];
+/// [`TIE`], moved to the second sample of column 100.
+const SAMPLE_TIE: f32 = TIE + 0.375 / 128.0;
+
+fn multisampled(draws: impl IntoIterator<Item = Draw>) -> Frame {
+    painted(draws).shaded(Shading::Msaa)
+}
+
+fn sample_index(pixel: [u32; 2], sample: usize) -> usize {
+    let [column, row] = samples::texel(pixel, sample);
+    (row * 512 + column) as usize
+}
+
+/// Ambient occlusion comes between the prepass and the pass that is then judged alone.
+fn occluded(draws: impl IntoIterator<Item = Draw>) -> Frame {
+    let mut frame = painted(draws);
+    twinpass_scene::post::Occlusion::default().plan(Default::default(), &mut frame);
+    let frame = frame.shaded(Shading::Forward);
+    assert!(groups(&frame).contains(&vec![OPAQUE_COLOUR.writer()]));
+    frame
+}
+
+#[test]
+fn an_edge_through_one_sample_may_fall_either_way() {
+    let frame = multisampled([pennant(SAMPLE_TIE, 0.5, RED)]);
+    let actual = capture(&multisampled([pennant(SAMPLE_TIE + f32::EPSILON, 0.5, RED)]));
+    let found = difference(&frame, &actual, SAMPLE_COLOUR);
+    let edges = (0..found.marks.len()).filter(|&it| found.marks[it] == Mark::Edge);
+    assert_eq!(Vec::from_iter(edges), Vec::from_iter((8..56).map(|y| sample_index([100, y], 1))));
+    assert_eq!(blame(&frame, &actual), None);
+}
+
+/// No pixel's centre changes sides, so only the samples can tell.
+#[test]
+fn an_edge_that_has_moved_past_a_sample_is_not_explained() {
+    let at = |column: f32| multisampled([pennant(column / 128.0 - 1.0, 0.5, RED)]);
+    let (attachment, texels) = blame(&at(100.55), &capture(&at(100.7))).unwrap();
+    assert_eq!(attachment, SAMPLE_DEPTH);
+    assert!((8..56).all(|row| texels.contains(&sample_index([100, row], 3))));
+}
+
+#[test]
+fn one_sample_with_the_colour_of_a_hidden_surface_is_not_explained() {
+    let [near, far] = [pennant(-0.5, 0.6, RED), pennant(-0.5, 0.4, GREEN)];
+    let (frame, hidden) = (multisampled([near, far.clone()]), capture(&multisampled([far])));
+    let (mut actual, index) = (capture(&frame), sample_index([120, 32], 2));
+    actual[SAMPLE_COLOUR].words[2 * index] = hidden[SAMPLE_COLOUR].words[2 * index];
+    assert_eq!(blame(&frame, &actual), Some((SAMPLE_COLOUR, vec![index])));
+}
+
+#[test]
+fn a_pass_judged_alone_follows_the_legs_depth_across_an_edge() {
+    let (frame, tipped) =
+        (occluded([pennant(TIE, 0.5, RED)]), occluded([pennant(TIPPED, 0.5, RED)]));
+    let actual = capture(&tipped);
+    assert_eq!(difference(&frame, &actual, OPAQUE_COLOUR).explained.edge, 48);
+    assert_eq!(blame(&frame, &actual), None);
+}
+
+#[test]
+fn a_pass_judged_alone_may_show_no_other_surface_than_that_depths() {
+    let [near, far] = [pennant(-0.5, 0.6, RED), pennant(-0.5, 0.4, GREEN)];
+    let (frame, hidden) = (occluded([near, far.clone()]), capture(&occluded([far])));
+    let (mut actual, index) = (capture(&frame), 32 * 256 + 120);
+    actual[OPAQUE_COLOUR].words[2 * index] = hidden[OPAQUE_COLOUR].words[2 * index];
+    actual[OPAQUE_COLOUR].words[2 * index + 2..][..2].fill(0);
+    assert_eq!(blame(&frame, &actual), Some((OPAQUE_COLOUR, vec![index, index + 1])));
+}
