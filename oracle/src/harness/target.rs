@@ -132,6 +132,9 @@ impl Target {
 
     /// Why what `settings` draw is not what a golden records, if it isn't.
     pub(super) fn why_no_golden(&self, settings: &Settings) -> Option<String> {
+        if !settings.look.is_unchanged() {
+            return Some("goldens are kept with the scene's own effects and shading only".into());
+        }
         let [width, height] = self.own_size();
         if self.size(settings) != [width, height] {
             return Some(format!("goldens are kept at {width}x{height} only"));
