@@ -65,6 +65,8 @@ pub enum Command {
     Ship(crate::ship::Ship),
     /// Bake a model's clips for crowds, and print the size by bone and by vertex
     Bake(crate::bake::Bake),
+    /// Bake a scene's bounce light and static shadows into lightmaps and probes
+    BakeLight(crate::bake_light::BakeLight),
     /// Play a match without drawing it: record it, or soak it with random inputs
     Sim(crate::simulate::Sim),
     /// Play a recorded match again, and name the first tick, entity and field that diverge
@@ -104,9 +106,14 @@ pub struct Options {
     /// Read the renderer's WGSL from a copy of gpu/shaders, with no rebuild
     #[arg(long, global = true, value_name = "DIR")]
     shaders: Option<PathBuf>,
+    /// Draw with the baked light that bake-light wrote for the target
+    #[arg(long, global = true, value_name = "FILE")]
+    light: Option<PathBuf>,
     /// Plant a known fault; with no target, in its own scene
     #[arg(long, global = true, value_name = "NAME")]
     pub fault: Option<Fault>,
+    #[command(flatten)]
+    look: crate::look::Flags,
 }
 
 impl Options {
@@ -125,6 +132,8 @@ impl Options {
         settings.simd = self.simd.unwrap_or(settings.simd);
         settings.shaders.clone_from(&self.shaders);
         settings.fault = self.fault;
+        settings.light.clone_from(&self.light);
+        settings.look = self.look.look();
         if !settings.has_checkout() {
             settings.carried_goldens = include!(concat!(env!("OUT_DIR"), "/goldens.rs"));
         }

@@ -23,12 +23,14 @@ mod accept;
 mod arguments;
 mod audit;
 mod bake;
+mod bake_light;
 mod bench;
 mod check;
 mod diff;
 mod doctor;
 mod explain;
 mod flythrough;
+mod look;
 mod memory;
 mod merge;
 mod mutants;
@@ -78,6 +80,7 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
         Command::Memory(arguments) => memory::run(arguments, &settings)?,
         Command::Mutants(arguments) => mutants::run(arguments, settings)?,
         Command::Bake(arguments) => bake::run(arguments)?,
+        Command::BakeLight(arguments) => bake_light::run(arguments)?,
         Command::Ship(arguments) => ship::run(arguments, settings.size)?,
         Command::Sim(arguments) => simulate::sim(arguments, &settings)?,
         Command::Replay(arguments) => simulate::replay(arguments, &settings)?,

@@ -201,7 +201,7 @@ impl fmt::Display for Baked {
 }
 
 /// A size, in powers of a thousand.
-struct Bytes(u64);
+pub(super) struct Bytes(pub u64);
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -13,6 +13,7 @@
 mod animate;
 mod audit;
 mod bake;
+mod bake_light;
 mod bench;
 mod budgets;
 mod cache;
@@ -26,6 +27,7 @@ mod findings;
 mod goldens;
 mod laws;
 mod legs;
+mod look;
 mod memory;
 pub mod mutants;
 mod pinning;
@@ -42,6 +44,7 @@ mod verify;
 
 pub use audit::{AssetUse, Audit, AuditOptions, audit};
 pub use bake::{BakeOptions, Baked, bake};
+pub use bake_light::{LightBaked, LightOptions, bake_light};
 pub use bench::{
     Case, Contrast, FlightOptions, Flythrough, Measurement, PassTiming, Timing, Workload,
     WorkloadTiming,
@@ -51,6 +54,7 @@ pub use explain::{PixelReport, Reading, Readings, Standing};
 pub use faults::Fault;
 pub use goldens::Golden;
 pub use legs::Leg;
+pub use look::{Effect, Look, Preset, Quality, Shading};
 pub use memory::{Footprint, MemoryReport, PlacedPlane, plan_memory};
 pub use report::{Check, Comparison, Explained, Mismatch, Report, Skipped, View};
 pub use savings::Saving;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use twinpass_raster::MAX_SIZE;
 
-use super::{Fault, Simd};
+use super::{Fault, Look, Simd};
 use crate::Error;
 
 /// The size at which goldens are kept, unless a scene file gives its own.
@@ -28,6 +28,10 @@ pub struct Settings {
     pub captures: bool,
     /// The clip that a target's animated models play, in place of their own.
     pub clip: Option<String>,
+    /// Changes to how each target asks to be drawn. With any, no golden applies.
+    pub look: Look,
+    /// A file of baked light to draw each target with, in place of its own. No golden then applies.
+    pub light: Option<PathBuf>,
     /// The instruction set of the reference and the built-in adapter.
     pub simd: Simd,
     /// A copy of `gpu/shaders` to use in place of the built-in one.
@@ -71,6 +75,8 @@ impl Default for Settings {
             tick: 0,
             captures: true,
             clip: None,
+            look: Look::default(),
+            light: None,
             simd: Simd::best(),
             shaders: None,
             fault: None,
@@ -136,6 +142,7 @@ impl Settings {
             (" --clip", self.clip.clone()),
             (" --size", self.size.map(|[width, height]| format!("{width}x{height}"))),
             (" --simd", (self.simd != usual.simd).then(|| self.simd.to_string())),
+            (" --light", self.light.as_deref().map(text)),
             (" --shaders", self.shaders.as_deref().map(text)),
             (" --goldens", (self.goldens != usual.goldens).then(|| text(&self.goldens))),
             (" --fault", self.fault.map(|fault| fault.to_string())),
@@ -148,7 +155,7 @@ impl Settings {
                 },
             ),
         ];
-        for (flag, value) in options {
+        for (flag, value) in options.into_iter().chain(self.look.flags()) {
             let Some(value) = value else { continue };
             command += &format!("{flag} {}", shell_word(&value));
         }

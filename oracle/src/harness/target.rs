@@ -1,18 +1,20 @@
 //! What there is to verify: a built-in scene, or a scene, ship, model or bake file.
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use twinpass_demos::{Build, DEMOS, Demo};
 use twinpass_picture::files;
 use twinpass_scene::Scene;
-use twinpass_script::{Budgets, Script};
+use twinpass_script::{Budgets, Recipe, Script};
+use twinpass_studio::light::{self, Baking, LightError};
 use twinpass_studio::ship;
 use twinpass_world::Scenario;
 
 use super::goldens::Store;
-use super::settings::GOLDEN_SIZE;
+use super::settings::{self, GOLDEN_SIZE};
 use super::{Settings, laws};
 use crate::Error;
 
@@ -20,7 +22,7 @@ use crate::Error;
 const SKIRMISH_SHIPS: usize = 8;
 
 /// A scene, loaded.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Target {
     pub(super) name: String,
     scenario: Arc<Scenario>,
@@ -29,10 +31,12 @@ pub struct Target {
     pub(super) is_played: bool,
     pub(super) terms: Terms,
     pub(super) warnings: Vec<String>,
+    /// The light of a scene file that keeps none on disk, once it has been drawn.
+    baking: OnceLock<Result<Arc<Baking>, LightError>>,
 }
 
 /// How a scene file asks to be verified. Any other target has the default.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Terms {
     size: Option<[u32; 2]>,
     /// The file's path without its extension, which is how its golden's files begin.
@@ -43,6 +47,8 @@ pub(super) struct Terms {
     /// Those that must find something to examine.
     pub required_checks: Vec<String>,
     pub budgets: Budgets,
+    /// How its light is baked, if it is.
+    pub light: Option<Recipe>,
 }
 
 impl Target {
@@ -66,6 +72,9 @@ impl Target {
             Err(message) if !looks_like_a_file => Err(Error::Usage(message)),
             Err(_) if twinpass_studio::is_bake(path) => {
                 Ok(Self::still(name, twinpass_studio::open(path).map_err(Error::input)?))
+            }
+            Err(_) if light::is_light(path) => {
+                Err(Error::file(path, "this is baked light; give its scene, and this as --light"))
             }
             Err(_) if ship::is_ship(path) => Self::ship(name, path),
             Err(_) if twinpass_script::is_script(path) => Self::script(name, path),
@@ -94,6 +103,36 @@ impl Target {
     /// What it shows that isn't simulated: all of a still scene.
     pub(super) fn stage(&self) -> &Scene {
         &self.scenario.stage
+    }
+
+    /// Itself under the baked light that `settings` or its own file ask for. Only drawing needs that,
+    /// so a scene whose light is missing or stale can still be baked, audited and simulated.
+    pub(super) fn lit(&self, settings: &Settings) -> Result<Cow<'_, Self>, Error> {
+        let recipe = self.terms.light.as_ref();
+        let file = settings.light.as_ref().or_else(|| recipe?.file.as_ref());
+        let mend = |cause: &dyn std::fmt::Display| {
+            let (program, target) = (settings::program(), settings::target_word(&self.name));
+            let out = settings.light.iter().map(|it| settings::target_word(&it.to_string_lossy()));
+            let out: String = out.map(|it| format!(" --out {it}")).collect();
+            format!("{cause}; run `{program} bake-light {target}{out}`")
+        };
+        let baking = match (file, recipe) {
+            (None, None) => return Ok(Cow::Borrowed(self)),
+            (Some(file), _) if file.try_exists().is_ok_and(|is_there| !is_there) => {
+                return Err(Error::file(file, mend(&"there is no such file")));
+            }
+            (Some(file), _) => Arc::new(light::read(file).map_err(Error::input)?),
+            (None, Some(recipe)) => {
+                let bake = || light::bake(self.stage(), &recipe.options).map(Arc::new);
+                self.baking.get_or_init(bake).clone().map_err(|it| self.refusal(it))?
+            }
+        };
+        let mut lit = self.clone();
+        let applied = baking.apply(&mut Arc::make_mut(&mut lit.scenario).stage);
+        applied.map_err(|stale| {
+            Error::file(file.unwrap_or(&self.name.clone().into()), mend(&stale))
+        })?;
+        Ok(Cow::Owned(lit))
     }
 
     /// Whether any of its pictures depends on the simulation's rules.
@@ -132,6 +171,9 @@ impl Target {
 
     /// Why what `settings` draw is not what a golden records, if it isn't.
     pub(super) fn why_no_golden(&self, settings: &Settings) -> Option<String> {
+        if settings.light.is_some() {
+            return Some("goldens are kept with the scene's own light only".into());
+        }
         if !settings.look.is_unchanged() {
             return Some("goldens are kept with the scene's own effects and shading only".into());
         }
@@ -172,7 +214,15 @@ impl Target {
 
     fn new(name: String, scenario: Scenario) -> Self {
         let (scenario, terms, warnings) = (Arc::new(scenario), Terms::default(), Vec::new());
-        Self { name, scenario, is_built_in: false, is_played: false, terms, warnings }
+        Self {
+            name,
+            scenario,
+            is_built_in: false,
+            is_played: false,
+            terms,
+            warnings,
+            baking: OnceLock::new(),
+        }
     }
 
     fn still(name: String, stage: Scene) -> Self {
@@ -192,11 +242,18 @@ impl Target {
     }
 
     fn script(name: String, path: &Path) -> Result<Self, Error> {
-        let Script { scenario, size, golden, checks, required_checks, budgets, warnings } =
+        let Script { scenario, size, golden, checks, required_checks, budgets, light, warnings } =
             twinpass_script::read(path, &laws::names()).map_err(Error::input)?;
         let golden_stem = Some(path.with_extension(""));
-        let terms =
-            Terms { size, golden_stem, needs_golden: golden, checks, required_checks, budgets };
+        let terms = Terms {
+            size,
+            golden_stem,
+            needs_golden: golden,
+            checks,
+            required_checks,
+            budgets,
+            light,
+        };
         Ok(Self { is_played: true, terms, warnings, ..Self::new(name, scenario) })
     }
 }

@@ -15,8 +15,8 @@ use crate::forms::table;
 use crate::limits::Tallies;
 use crate::values::{Gravity, Whole};
 use crate::{Budgets, Result, Script};
-use crate::{cameras, checks, crowds, inputs, instances, lighting};
-use crate::{materials, models, shapes, ships};
+use crate::{baked_light, cameras, checks, crowds, inputs, instances, lighting};
+use crate::{materials, models, post, shapes, ships};
 
 const GRAVITY_M_S2: f64 = 9.81;
 /// The anchor keeps to a grid this coarse, so that moving one thing seldom moves it.
@@ -42,6 +42,11 @@ pub struct File {
     #[serde(deserialize_with = "table")]
     shadows: lighting::Cascades,
     lights: Listed<lighting::Lamp>,
+    #[serde(deserialize_with = "baked_light::Table::optional")]
+    baked_light: Option<baked_light::Table>,
+    shading: Option<Spanned<String>>,
+    #[serde(deserialize_with = "table")]
+    post: post::Chain,
     materials: Named<materials::Paint>,
     shapes: Named<shapes::Shape>,
     models: Named<models::Model>,
@@ -94,8 +99,9 @@ impl File {
         cameras::add(&self.cameras, &self.capture, size, &mut draft)?;
         self.add_lighting(&mut draft)?;
         let (scenario, warnings) = draft.finish()?;
+        let light = self.baked_light.as_ref().map(|it| it.recipe(document));
         let Self { golden, budgets, .. } = self;
-        Ok(Script { scenario, size, golden, checks, required_checks, budgets, warnings })
+        Ok(Script { scenario, size, golden, checks, required_checks, budgets, light, warnings })
     }
 
     fn add_scenery(&self, draft: &mut Draft) -> Result<()> {
@@ -109,6 +115,8 @@ impl File {
     fn add_lighting(&self, draft: &mut Draft) -> Result<()> {
         draft.scenario.stage.daylight = lighting::daylight(&self.sun, &self.sky);
         draft.scenario.stage.shadows = self.shadows.fitted(&draft.scenario, draft.scenery);
+        draft.scenario.stage.shading = post::shading(self.shading.as_ref(), draft.document)?;
+        draft.scenario.stage.post = self.post.post(draft.document)?;
         self.lights.iter().try_for_each(|it| lighting::add(it, draft))
     }
 }

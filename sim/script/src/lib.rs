@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod baked_light;
 mod cameras;
 mod catalogue;
 mod checks;
@@ -17,6 +18,7 @@ mod limits;
 mod materials;
 mod models;
 mod places;
+mod post;
 mod shapes;
 mod ships;
 mod values;
@@ -26,6 +28,7 @@ use std::path::Path;
 use twinpass_studio::document::{self, Kind};
 use twinpass_world::Scenario;
 
+pub use baked_light::Recipe;
 pub use checks::Budgets;
 pub use twinpass_studio::document::DocumentError as Error;
 
@@ -48,6 +51,8 @@ pub struct Script {
     pub required_checks: Vec<String>,
     /// What each view may cost.
     pub budgets: Budgets,
+    /// How its light is baked, if it is. The scenario doesn't hold that light yet.
+    pub light: Option<Recipe>,
     /// One line for each thing that has no effect, or isn't drawn as its model says.
     pub warnings: Vec<String>,
 }
