@@ -2,7 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
-use super::{Bits, Exact, Mask, Packed, Real, Word, each};
+use super::{Bits, Exact, Mask, Packed, Real, Word, four};
 use crate::portable;
 
 /// One value for each pixel of a 2×2 quad, in reading order, computed one at a time.
@@ -12,17 +12,17 @@ pub struct Quad<T = f32>(pub [T; 4]);
 impl<T: Copy> Quad<T> {
     #[inline(always)]
     fn map<U: Copy>(self, operation: impl Fn(T) -> U) -> Quad<U> {
-        Quad(each(|lane| operation(self.0[lane])))
+        Quad(four(|lane| operation(self.0[lane])))
     }
 
     #[inline(always)]
     fn zip<U: Copy>(self, other: Self, operation: impl Fn(T, T) -> U) -> Quad<U> {
-        Quad(each(|lane| operation(self.0[lane], other.0[lane])))
+        Quad(four(|lane| operation(self.0[lane], other.0[lane])))
     }
 
     #[inline(always)]
     fn pick(mask: Quad<bool>, yes: Self, no: Self) -> Self {
-        Self(each(|lane| if mask.0[lane] { yes.0[lane] } else { no.0[lane] }))
+        Quad(four(|lane| if mask.0[lane] { yes.0[lane] } else { no.0[lane] }))
     }
 }
 
@@ -182,7 +182,7 @@ impl Packed for Quad {
 
     #[inline(always)]
     fn load(words: &[u32]) -> Quad<Bits> {
-        Quad(each(|lane| Bits(words[lane])))
+        Quad(four(|lane| Bits(words[lane])))
     }
     #[inline(always)]
     fn store(value: Quad<Bits>, words: &mut [u32]) {
@@ -194,11 +194,11 @@ impl Packed for Quad {
     }
     #[inline(always)]
     fn gather2(words: &[u32], index: Quad<Bits>) -> [Quad<Bits>; 2] {
-        each(|part| Self::gather(words.get(part..).unwrap_or_default(), index))
+        four(|part| Self::gather(words.get(part..).unwrap_or_default(), index))
     }
     #[inline(always)]
     fn gather4(words: &[u32], index: Quad<Bits>) -> [Quad<Bits>; 4] {
-        each(|part| Self::gather(words.get(part..).unwrap_or_default(), index))
+        four(|part| Self::gather(words.get(part..).unwrap_or_default(), index))
     }
     #[inline(always)]
     fn lookup(table: &[u32; 16], index: Quad<Bits>) -> Quad<Bits> {
@@ -210,23 +210,24 @@ impl Packed for Quad {
     }
     #[inline(always)]
     fn bitmask(mask: Quad<bool>) -> u32 {
-        (0..4).map(|lane| u32::from(mask.0[lane]) << lane).sum()
+        let [a, b, c, d] = mask.map(u32::from).0;
+        a | b << 1 | c << 2 | d << 3
     }
     #[inline(always)]
     fn from_bitmask(bits: u32) -> Quad<bool> {
-        Quad(each(|lane| bits >> lane & 1 != 0))
+        Quad(four(|lane| bits >> lane & 1 != 0))
     }
     #[inline(always)]
     fn fma(self, factor: Self, addend: Self) -> Self {
-        Self(each(|lane| self.0[lane].mul_add(factor.0[lane], addend.0[lane])))
+        Quad(four(|lane| self.0[lane].mul_add(factor.0[lane], addend.0[lane])))
     }
     #[inline(always)]
     fn dpdx(self) -> Self {
-        Self(each(|lane| self.0[lane | 1] - self.0[lane & !1]))
+        Quad(four(|lane| self.0[lane | 1] - self.0[lane & !1]))
     }
     #[inline(always)]
     fn dpdy(self) -> Self {
-        Self(each(|lane| self.0[lane | 2] - self.0[lane & !2]))
+        Quad(four(|lane| self.0[lane | 2] - self.0[lane & !2]))
     }
     #[inline(never)]
     fn outlined<R>(work: impl FnOnce() -> R) -> R {

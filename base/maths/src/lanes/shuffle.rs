@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x4, u32x16};
 
-use super::each;
+use super::{each, four, sixteen};
 
 /// Hints that `words[index]` will soon be read. It has no effect on any result, and may have none.
 #[inline(always)]
@@ -50,7 +50,7 @@ pub(super) fn gather<S: Simd>(words: &[u32], index: u32x16<S>) -> u32x16<S> {
     }
     let index = in_memory(index);
     // SAFETY: every index is in bounds.
-    each::<_, 16>(|lane| unsafe { *words.get_unchecked(index[lane] as usize) }).simd_into(simd)
+    sixteen(|lane| unsafe { *words.get_unchecked(index[lane] as usize) }).simd_into(simd)
 }
 
 /// A gather costs by the element, so a pair costs no more than one word.
@@ -65,7 +65,7 @@ pub(super) fn gather2<S: Simd>(words: &[u32], index: u32x16<S>) -> (u32x16<S>, u
         );
     }
     let index = in_memory(index);
-    let pairs: [u64; 16] = each(
+    let pairs: [u64; 16] = sixteen(
         #[inline(always)]
         // SAFETY: two words lie at every index.
         |lane| unsafe { words.as_ptr().add(index[lane] as usize).cast::<u64>().read_unaligned() },
@@ -78,7 +78,7 @@ pub(super) fn gather2<S: Simd>(words: &[u32], index: u32x16<S>) -> (u32x16<S>, u
 pub(super) fn gather4<S: Simd>(words: &[u32], index: u32x16<S>) -> [u32x16<S>; 4] {
     let simd = index.token();
     if !in_bounds(words, index, 4) {
-        return each(
+        return four(
             #[inline(always)]
             |part| gather_or_zero(words, index.to_array(), part).simd_into(simd),
         );
@@ -86,10 +86,10 @@ pub(super) fn gather4<S: Simd>(words: &[u32], index: u32x16<S>) -> [u32x16<S>; 4
     let index = in_memory(index);
     // Row `r` holds the records of lanes r, r + 4, r + 8 and r + 12, so that a 4×4 transpose
     // inside each 128 bits finishes the job.
-    let [r0, r1, r2, r3]: [u32x16<S>; 4] = each(
+    let [r0, r1, r2, r3]: [u32x16<S>; 4] = four(
         #[inline(always)]
         |row| {
-            let [a, b, c, d] = each(
+            let [a, b, c, d] = four(
                 #[inline(always)]
                 |block| {
                     let start = index[row + 4 * block] as usize;
@@ -139,7 +139,7 @@ fn zip_blocks<S: Simd>(a: u32x16<S>, b: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
             return pair(cast(low), cast(high));
         }
     }
-    let [p, q, r, s] = each(
+    let [p, q, r, s] = four(
         #[inline(always)]
         |block| {
             let [a, b] = [&a[4 * block..][..4], &b[4 * block..][..4]];
@@ -180,5 +180,5 @@ pub(super) fn lookup<S: Simd>(table: &[u32; 16], index: u32x16<S>) -> u32x16<S> 
         }
     }
     let index = index.to_array();
-    each::<_, 16>(|lane| table[index[lane] as usize % 16]).simd_into(simd)
+    sixteen(|lane| table[index[lane] as usize % 16]).simd_into(simd)
 }

@@ -5,7 +5,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x4, mask32x16, u32x4, u32x16};
 
-use super::{Exact, Mask, Packed, Real, Wide, Word, each, shuffle};
+use super::{Exact, Mask, Packed, Real, Wide, Word, four, shuffle, sixteen};
 use crate::portable;
 
 #[derive(Clone, Copy)]
@@ -197,7 +197,8 @@ impl<S: Simd> Floats<S> {
     /// Each lane takes the lane of its own quad that `source` names.
     #[inline(always)]
     fn within_quads(self, source: [u8; 4]) -> Self {
-        let bytes: [u8; 64] = each(|byte| source[byte / 4 % 4] * 4 + (byte % 4) as u8);
+        let block = sixteen(|byte| source[byte / 4] * 4 + (byte % 4) as u8);
+        let bytes: [u8; 64] = bytemuck::cast([block; 4]);
         Self(self.0.swizzle_dyn_within_blocks(bytes))
     }
 }
@@ -243,7 +244,7 @@ impl<S: Simd> Packed for Floats<S> {
         if is_block::<S>(offsets) {
             return Self::load(&words[offsets[0] as usize..]);
         }
-        let [a, b, c, d] = each(
+        let [a, b, c, d] = four(
             #[inline(always)]
             |quad| u32x4::from_slice(token(), &words[offsets[quad] as usize..][..4]),
         );
