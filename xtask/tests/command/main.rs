@@ -3,6 +3,7 @@
 mod accept;
 mod animation;
 mod bake;
+mod bake_light;
 mod ci;
 mod dumps;
 mod explain;

@@ -90,10 +90,10 @@ impl Survey<'_> {
         (a.site.point.distance(b.site.point) < apart_m).then_some([a, b])
     }
 
-    /// Whether a dark point is just inside a solid that stands in the sun. It then counts as lit,
+    /// Whether a dark point is inside a solid, within a texel of a lit one. It then counts as lit,
     /// or half a penumbra would run along the foot of every wall.
     fn is_just_buried(&self, point: UVec2) -> bool {
-        let steps = [UVec2::X, UVec2::Y].into_iter();
+        let steps = (1..=PER_TEXEL).flat_map(|far| UVec2::AXES.map(|axis| axis * far));
         let neighbours = steps.flat_map(|step| [point.wrapping_sub(step), point + step]);
         neighbours.filter(|&it| self.lit(it) == Some(true)).any(|lit| {
             let ray =

@@ -1,0 +1,7 @@
+//! Baking light, against answers that are known in advance.
+
+mod files;
+mod radiance;
+mod shadows;
+mod support;
+mod unwrapping;
