@@ -67,7 +67,7 @@ impl Draws {
         let (slides, slide_sampler) = from.assets.slides(context, frame.slides.as_ref())?;
         let upload = |entries: &[[f32; 4]]| context.storage("a table's size in bytes", entries);
         let table = match frame.table(pass) {
-            Some(table) => upload(&table.0)?,
+            Some(table) => from.assets.tables.get(table, || upload(&table.0))?.clone(),
             None => upload(&[])?,
         };
         let (baked, baked_sampler) = from.assets.baked(context, frame.effects.baked.as_ref())?;
