@@ -194,7 +194,7 @@ impl Packed for Quad {
     }
     #[inline(always)]
     fn gather2(words: &[u32], index: Quad<Bits>) -> [Quad<Bits>; 2] {
-        four(|part| Self::gather(words.get(part..).unwrap_or_default(), index))
+        [Self::gather(words, index), Self::gather(words.get(1..).unwrap_or_default(), index)]
     }
     #[inline(always)]
     fn gather4(words: &[u32], index: Quad<Bits>) -> [Quad<Bits>; 4] {
