@@ -10,7 +10,7 @@ crate::constants::constants! {
     /// plane, and hides the facets of a curved mesh.
     FLAT_SHARE = 0.02;
     /// A texel with a lesser share of trusted samples borrows from its neighbours.
-    ENOUGH_TRUST = 0.75;
+    ENOUGH_TRUST = 0.25;
     /// No total of weights is divided by if it is less than this: the effect fades instead.
     LEAST_TOTAL_WEIGHT = 0.125;
     /// Moves depth, which is at most 1, to the top of a half float's range.

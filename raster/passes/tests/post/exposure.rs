@@ -53,9 +53,9 @@ fn a_grey_card_is_shown_at_the_key(
 #[case([0.0, 0.0, 1.0], 98)]
 #[case([0.0; 3], 0)]
 #[case([64000.0; 3], 255)]
-fn a_colour_is_counted_by_its_luminance(#[case] [r, g, b]: [f32; 3], #[case] bin: usize) {
+fn a_colour_is_counted_by_its_luminance(#[case] colour: [f32; 3], #[case] bin: usize) {
     let mut bench = bench(SETTLED, SIZE, 1);
-    bench.paint(HDR, |_| [r, g, b, 1.0]);
+    bench.paint(HDR, |_| [colour[0], colour[1], colour[2], 1.0]);
     bench.run(METER, HISTOGRAM);
     let counts = bench.texels(HISTOGRAM).into_iter().map(|it| it[0]).enumerate();
     assert_eq!(Vec::from_iter(counts.filter(|it| it.1 != 0.0)), [(bin, 100.0)]);
