@@ -25,7 +25,7 @@ fn fragment(@builtin(position) position: vec4f) -> Targets {
     if runs(FORWARD_PASS) && !runs(COMPOSITE_PASS) {
         light = under(light, textureLoad(forward_colour, pixel, 0));
     }
-    if runs(GLARE_PASS) {
+    if view.display.bloom_levels != 0u {
         light = under(light, enlarged(glare_colour, pixel));
     }
     var exposure = view.exposure;

@@ -30,7 +30,8 @@ pub(crate) fn draws<'a>(
             display: view.display,
             radiance: inputs.source(RADIANCE),
             blended: read(BLENDED),
-            glare: read(GLARE).map(|it| Taps::new(it, view, 1)),
+            glare: (view.display.bloom_levels != 0)
+                .then(|| Taps::new(inputs.image(GLARE), view, 1)),
             exposure: view.exposure,
             adapted: read(EXPOSURE).map(|it| (it, view.pane)),
             grade: Grade::new(&view.display, table),

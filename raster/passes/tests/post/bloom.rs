@@ -44,7 +44,8 @@ fn the_halo_falls_off_as_the_inverse_square() {
         (0..glare.len()).filter(|&at| is_near(at)).map(|at| f64::from(glare[at][1])).sum()
     };
     // Under that law each doubling of the radius adds the same light: that of one level of six.
-    for radius_px in [4.0, 8.0, 16.0, 32.0] {
+    // It holds out to half the width of the last level's texel, where the halo begins to end.
+    for radius_px in [4.0, 8.0, 16.0] {
         let ring = (light_within(2.0 * radius_px) - light_within(radius_px)) / light_within(400.0);
         assert!((ring * 6.0 - 1.0).abs() < 0.15, "{ring} from {radius_px} px");
     }

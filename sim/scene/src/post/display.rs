@@ -64,11 +64,8 @@ impl Bloom {
         // A pane that has no texel of a level would read its neighbour's.
         let has_room = |&level: &u32| area.halved(level).pixels() > 0;
         display.bloom_levels = (1..=levels).take_while(has_room).count() as u32;
-        if display.bloom_levels == 0 {
-            return;
-        }
         display.scatter = self.scatter;
-        if let Some(dirt) = &self.dirt {
+        if let Some(dirt) = self.dirt.as_ref().filter(|_| has_room(&1)) {
             display.dirt_scatter = self.dirt_scatter;
             dirt.lay_over(area.halved(1), display);
         }
