@@ -1,8 +1,18 @@
 //! Multisampled attachments as pictures: each pixel's four samples are 2×2 texels.
 
+use twinpass_frame::Shading;
 use twinpass_frame::passes::Attachment;
 use twinpass_picture::Picture;
-use twinpass_raster::samples;
+use twinpass_raster::{MAX_SIZE, samples};
+
+/// Refuses a frame whose samples would make too large a picture.
+pub(super) fn check_size(shading: Shading, [width, height]: [u32; 2]) -> Result<(), String> {
+    let most = MAX_SIZE / 2;
+    if shading == Shading::Msaa && width.max(height) > most {
+        return Err(format!("the size is {width}x{height}; with MSAA each side is at most {most}"));
+    }
+    Ok(())
+}
 
 /// The picture of an attachment, given one in which any samples lie one below another.
 pub(super) fn interleaved(attachment: Attachment, stacked: Picture) -> Picture {

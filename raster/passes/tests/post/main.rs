@@ -4,6 +4,7 @@ mod baked;
 mod bloom;
 mod display;
 mod exposure;
+mod forward;
 mod fxaa;
 mod grading;
 mod lens;

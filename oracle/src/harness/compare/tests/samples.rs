@@ -23,7 +23,8 @@ fn sample_index(pixel: [u32; 2], sample: usize) -> usize {
 /// Ambient occlusion comes between the prepass and the pass that is then judged alone.
 fn occluded(draws: impl IntoIterator<Item = Draw>) -> Frame {
     let mut frame = painted(draws);
-    twinpass_scene::post::Occlusion::default().plan(Default::default(), &mut frame);
+    let numbers = frame_at("forward", frame.size).panes[0].sight.view.obscurance;
+    (frame.effects.occlusion, frame.panes[0].sight.view.obscurance) = (true, numbers);
     let frame = frame.shaded(Shading::Forward);
     assert!(groups(&frame).contains(&vec![OPAQUE_COLOUR.writer()]));
     frame
