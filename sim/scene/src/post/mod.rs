@@ -6,6 +6,7 @@ mod exposure;
 mod lens;
 mod lut;
 mod occlusion;
+mod presets;
 mod ranges;
 
 pub use dirt::Dirt;
@@ -15,6 +16,7 @@ pub use lens::{DepthOfField, MotionBlur};
 pub use lut::Lut;
 pub(crate) use lut::Part;
 pub use occlusion::Occlusion;
+pub use presets::{Effect, Preset};
 
 /// How many samples and levels the effects take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +26,20 @@ pub enum Quality {
     #[default]
     Medium,
     High,
+}
+
+impl Quality {
+    /// All of them.
+    pub const ALL: &[Self] = &[Self::Low, Self::Medium, Self::High];
+
+    /// Its name on the command line and in scene files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+        }
+    }
 }
 
 /// A scene's post chain. The default has no effect switched on, which leaves the tone map alone.

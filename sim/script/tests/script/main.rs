@@ -2,6 +2,7 @@
 
 mod filming;
 mod flying;
+mod post;
 mod refusals;
 mod scenery;
 mod support;
