@@ -86,11 +86,17 @@ impl Harness {
         let (recorded, mut passes) = (self.record_builtin(frame)?, Vec::new());
         for pass in frame.passes().filter(|&pass| only.is_none_or(|only| only == pass)) {
             let parts = self.legs.shaders().parts(pass);
-            let mut inquiry = Inquiry::new(pixel, Some(size));
+            // A texel of a multisampled pass is one sample, whose whole pixel is followed.
+            let mut inquiry = match only.filter(|it| it.samples() > 1) {
+                Some(_) => {
+                    Inquiry::new(twinpass_raster::samples::held_by(pixel).0, Some(frame.size))
+                }
+                None => Inquiry::new(pixel, Some(size)),
+            };
             inquiry.listing = Listing::new(parts.iter().map(|(name, text)| (&**name, &**text)));
             let frozen = &recorded.pass(pass.name)?.frozen;
             passes.push(match pass.geometry {
-                _ if !is_followed(pass) => left_out(frame, pass),
+                _ if !is_followed(pass) && pass.samples() == 1 => left_out(frame, pass),
                 Geometry::Skins => skinning(&inquiry, frozen, frame, &builtin, pixel),
                 _ if pass.is_compute() => {
                     let found = kernels::follow(&inquiry, frozen, pass, frame, pixel);
@@ -177,9 +183,9 @@ fn named(mut found: explain::Pass, pass: &Pass, frame: &Frame, planner: &Planner
     let changes = found.fragments.iter_mut().flat_map(|fragment| &mut fragment.changes);
     for Change { output, .. } in changes.chain(&mut found.outputs) {
         // Only the caller's target lacks the renderer's label.
-        let attachment =
-            pass.outputs().find(|it| it.to_string() == *output).unwrap_or(frame.shown());
-        *output = attachment.name.into();
+        let (label, sample) = output.split_at(output.find(" sample ").unwrap_or(output.len()));
+        let attachment = pass.outputs().find(|it| it.to_string() == label).unwrap_or(frame.shown());
+        *output = format!("{}{sample}", attachment.name);
     }
     if matches!(pass.geometry, Geometry::Casters | Geometry::Meshes | Geometry::Blended) {
         for fragment in &mut found.fragments {
