@@ -1,20 +1,22 @@
 // Lays what is out of focus over the sharp picture.
 
-// The bokeh layer, filtered bilinearly.
-fn layer_at(pixel: vec2i) -> vec4f {
-    let near = pixel >> vec2(1u);
-    let far = near + (pixel & vec2(1)) * 2 - 1;
-    let sides = tap(bokeh_colour, 1u, vec2(far.x, near.y)) + tap(bokeh_colour, 1u, vec2(near.x, far.y));
-    return tap(bokeh_colour, 1u, near) * 0.5625 + sides * 0.1875 + tap(bokeh_colour, 1u, far) * 0.0625;
-}
-
-// The layer has holes for sharp things, a little larger than they are. A blurred pixel in one fills
-// it from the layer's edge, and shows itself only if there is nothing else.
+// The bokeh layer is filtered bilinearly, and has holes for sharp things. A pixel that is itself
+// blurred must not show through those, so it takes only the texels that are solid, if there are any.
 fn defocused(sharp: vec3f, pixel: vec2i) -> vec3f {
-    let layer = layer_at(pixel);
+    let nearest = pixel >> vec2(1u);
+    let towards = (pixel & vec2(1)) * 2 - 1;
+    var layer = vec4f();
+    var solid = vec4f();
+    for (var part = 0; part < 4; part++) {
+        let texel = tap(bokeh_colour, 1u, nearest + towards * vec2(part % 2, part / 2));
+        let weighted = texel * (f32((3 - part % 2 * 2) * (3 - part / 2 * 2)) * 0.0625);
+        layer += weighted;
+        solid += weighted * saturate(texel.a * 16.0 - 15.0);
+    }
     let blurred = blurriness(circle(textureLoad(prepass_depth, pixel, 0)));
-    let kept = (1.0 - layer.a) * max(1.0 - blurred, 0.001);
-    return (layer.rgb + sharp * kept) * (MEAN_LIFT / (layer.a + kept));
+    let rest = max(1.0 - blurred, TINY);
+    let over = layer.rgb + sharp * (1.0 - layer.a);
+    return (solid.rgb * blurred + over * rest) * (MEAN_LIFT / (solid.a * blurred + rest));
 }
 
 @fragment

@@ -69,9 +69,11 @@ impl Target {
         {
             return Err(self.refusal(format!("tick {tick} is past the last, {LAST_TICK}")));
         }
-        let (mut player, mut is_first) = (Player::new(self, settings.fault)?, true);
+        let (lit, stylist) = (self.lit(settings)?, settings.look.load()?);
+        let (mut player, mut is_first) = (Player::new(&lit, settings.fault)?, true);
         for together in cues.chunk_by(|a, b| !self.is_played || a.tick == b.tick) {
-            let Showing { scene, breaks, state } = &player.at(together[0].tick)?;
+            let Showing { scene, breaks, state } = player.at(together[0].tick)?;
+            let (scene, breaks) = (&stylist.styled(scene), &breaks);
             let edited = faults::edit_scene(settings.fault, scene)?;
             let planted = &Planted::new(settings.fault, &edited);
             // Loading a scene hashes all that it holds, so it is done twice only if it must be.
@@ -79,7 +81,7 @@ impl Target {
             let truth = unedited.as_ref().unwrap_or(planted.planner());
             for &cue in together {
                 let (shot, terms) = (&self.shot(scene, cue, settings)?, &self.terms);
-                let (view, is_first, state) = (cue.view, std::mem::take(&mut is_first), *state);
+                let (view, is_first) = (cue.view, std::mem::take(&mut is_first));
                 visit(&Take { view, is_first, truth, planted, shot, breaks, state, terms })?;
             }
         }

@@ -1,7 +1,7 @@
 //! Lays what is out of focus over the sharp picture.
 
 use twinpass_frame::Frame;
-use twinpass_frame::constants::OPAQUE;
+use twinpass_frame::constants::{OPAQUE, TINY};
 use twinpass_frame::passes::{BOKEH, DEPTH, Pass, RADIANCE, REACH_LEVEL, VICINITY};
 use twinpass_frame::uniforms::{MEAN_LIFT, Optics, SHARP_RADIUS};
 use twinpass_maths::lanes::Mask;
@@ -36,26 +36,27 @@ pub(crate) struct Defocus<'a> {
 }
 
 impl Defocus<'_> {
-    /// The bokeh layer, filtered bilinearly.
-    #[inline(always)]
-    fn layer_at<F: Lane>(&self, pixel: Texel<F>) -> Vec4<F> {
-        let (Texel([x, y]), near @ Texel([near_x, near_y])) = (pixel, pixel.coarser(1));
-        let (far_x, far_y) = (near_x + (x & 1) * 2 - 1, near_y + (y & 1) * 2 - 1);
-        let sides = self.bokeh.tap::<F>(Texel([far_x, near_y]))
-            + self.bokeh.tap::<F>(Texel([near_x, far_y]));
-        self.bokeh.tap(near) * F::splat(0.5625)
-            + sides * F::splat(0.1875)
-            + self.bokeh.tap::<F>(Texel([far_x, far_y])) * F::splat(0.0625)
-    }
-
-    /// The layer has holes for sharp things, a little larger than they are. A blurred pixel in one
-    /// fills it from the layer's edge, and shows itself only if there is nothing else.
+    /// The bokeh layer is filtered bilinearly, and has holes for sharp things. A pixel that is itself
+    /// blurred must not show through those, so it takes only the texels that are solid, if there
+    /// are any.
     #[inline(always)]
     fn defocused<F: Lane>(&self, sharp: Vec3<F>, fragment: &Fragment<F>) -> Vec3<F> {
-        let (layer, one) = (self.layer_at(Texel::of(fragment)), F::splat(1.0));
+        let (pixel @ Texel([x, y]), one) = (Texel::of(fragment), F::splat(1.0));
+        let (Texel([column, row]), towards) =
+            (pixel.coarser(1), [(x & 1) * 2 - 1, (y & 1) * 2 - 1]);
+        let (mut layer, mut solid) = (Vec4::splat([0.0; 4]), Vec4::splat([0.0; 4]));
+        for part in 0..4u32 {
+            let (across, down) = (part % 2, part / 2);
+            let at = Texel([column + towards[0] * across, row + towards[1] * down]);
+            let texel = self.bokeh.tap::<F>(at);
+            let weighted = texel * F::splat(((3 - across * 2) * (3 - down * 2)) as f32 * 0.0625);
+            layer = layer + weighted;
+            solid = solid + weighted * (texel.w * 16.0 - 15.0).saturate();
+        }
         let blurred = blurriness(circle(self.optics, F::texel(self.depth, fragment.pixel).x));
-        let kept = (one - layer.w) * (one - blurred).max(F::splat(0.001));
-        (layer.xyz() + sharp * kept) * (F::splat(MEAN_LIFT) / (layer.w + kept))
+        let rest = (one - blurred).max(F::splat(TINY));
+        let over = layer.xyz() + sharp * (one - layer.w);
+        (solid.xyz() * blurred + over * rest) * (F::splat(MEAN_LIFT) / (solid.w * blurred + rest))
     }
 }
 

@@ -156,7 +156,10 @@ fn a_near_edge_bleeds_over_what_is_sharp_by_the_share_of_the_aperture_that_it_hi
         // The area of a circle's segment.
         let cosine = ((x as f32 + 0.5 - edge as f32) / radius).clamp(-1.0, 1.0);
         let hidden = libm::acosf(cosine) - cosine * (1.0 - cosine * cosine).sqrt();
-        assert_near(photo.at([x, 96]), hidden / std::f32::consts::PI, 0.015);
+        // The last pixel of the near side has its texel's value, which is half a pixel's slope more.
+        let error =
+            if x + 1 == edge { 0.015 + 1.0 / (std::f32::consts::PI * radius) } else { 0.015 };
+        assert_near(photo.at([x, 96]), hidden / std::f32::consts::PI, error);
     }
 }
 

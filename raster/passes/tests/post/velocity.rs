@@ -11,7 +11,7 @@ use twinpass_frame::passes::{DEPTH, OBJECT_ID, REACH, SKINNED_POSITION, VELOCITY
 use twinpass_frame::uniforms::MAX_TRAVEL_PX;
 use twinpass_scene::post::{MotionBlur, Post};
 use twinpass_scene::{Camera, Moment, Planner, Scene, Shape, Shot, Wind};
-use twinpass_world::World;
+use twinpass_world::{Scenario, World};
 
 use crate::support::{Bench, CAMERA};
 
@@ -22,13 +22,17 @@ fn filmed(scene: Scene) -> Scene {
     Scene { post, shadows: None, ..scene }
 }
 
+fn scenario(name: &str) -> Scenario {
+    Demo::named(name).unwrap().scenario()
+}
+
 fn stage(name: &str) -> Scene {
-    filmed(Demo::named(name).unwrap().scenario().stage)
+    filmed(scenario(name).stage)
 }
 
 /// A world at `tick`, and a tick before.
-fn played(name: &str, tick: u64) -> [World; 2] {
-    let mut world = World::new(&Arc::new(Demo::named(name).unwrap().scenario())).unwrap();
+fn played(scenario: Scenario, tick: u64) -> [World; 2] {
+    let mut world = World::new(&Arc::new(scenario)).unwrap();
     (1..tick).for_each(|_| world.play());
     let earlier = world.clone();
     world.play();
@@ -155,7 +159,7 @@ fn a_tick_ago(camera: &Camera) -> Camera {
 
 #[rstest]
 #[case::skins_and_morphs("puppet")]
-#[case::far_from_its_root("far-triangle")]
+#[case::one_bone("reaching-in")]
 #[case::one_bake("baked-arm")]
 #[case::baked_bones_and_vertices("troupe")]
 fn clips_move_their_pixels(#[case] name: &str) {
@@ -188,17 +192,29 @@ fn objects_and_each_camera_of_a_split_screen_move() {
     assert!(draw(&far, 0, 1).0.texels(VELOCITY) == draw(&now, 0, 1).0.texels(VELOCITY));
 }
 
-#[rstest]
-#[case::walkers_and_their_props("patrol", 40)]
-#[case::a_ship("shed-wing", 2)]
-fn what_is_simulated_moves(#[case] name: &str, #[case] tick: u64) {
-    let worlds = played(name, tick);
-    assert!(check(&shown(&worlds), &worlds[1].present().scene, 0, tick) > 10);
+#[test]
+fn walkers_and_their_props_move() {
+    let worlds = played(scenario("patrol"), 40);
+    assert!(check(&shown(&worlds), &worlds[1].present().scene, 0, 40) > 10);
+}
+
+#[test]
+fn a_ship_moves_past_a_camera_and_not_before_one_that_follows_it() {
+    let followed = scenario("shed-wing");
+    let mut passing = followed.clone();
+    let (path, start) = (&mut passing.cameras[0], passing.ships[0].position);
+    path.follows = None;
+    path.keys.iter_mut().for_each(|it| (it.position, it.target) = (it.position + start, start));
+    let moved = [followed, passing].map(|scenario| {
+        let worlds = played(scenario, 2);
+        check(&shown(&worlds), &worlds[1].present().scene, 0, 2)
+    });
+    assert!(moved[0] == 0 && moved[1] > 50, "{moved:?}");
 }
 
 #[test]
 fn debris_was_where_its_part_was_before_the_break_and_after() {
-    let [mut world, _] = played("shed-wing", 1);
+    let [mut world, _] = played(scenario("shed-wing"), 1);
     let mut ticks_with_debris = 0;
     while ticks_with_debris < 3 {
         let earlier = world.clone();
