@@ -101,6 +101,8 @@ impl Target {
     }
 
     fn shot(&self, scene: &Scene, cue: Cue, settings: &Settings) -> Result<Shot, Error> {
+        super::samples::check_size(scene.shading, self.size(settings))
+            .map_err(|it| self.refusal(it))?;
         if let Some(clip) = &settings.clip {
             let clips = scene.clips();
             if !clips.iter().any(|it| it.to_lowercase() == clip.to_lowercase()) {
