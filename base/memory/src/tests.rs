@@ -62,7 +62,8 @@ fn an_attachment_lives_from_its_writer_to_its_last_reader() {
 #[test]
 fn the_dead_make_room_and_the_kept_do_not() {
     let lifetimes = Lifetimes::of(&frame());
-    assert_eq!(shared(&lifetimes), [[OBJECT_ID, HDR], [BASE_COLOUR, FINAL]]);
+    let pairs = [[EVEN_LIGHTS, OBJECT_ID], [ODD_LIGHTS, SHADOW_MAP], [BASE_COLOUR, FINAL]];
+    assert_eq!(shared(&lifetimes), pairs);
     for group in lifetimes.share(|_| 1, |_, _| true) {
         assert!(group.windows(2).all(|pair| pair[0].last < pair[1].first), "{group:?}");
     }
@@ -88,15 +89,16 @@ fn traffic_counts_each_write_blend_test_and_read() {
 }
 
 #[test]
-fn a_small_pool_goes_to_the_busiest_and_splits_the_next() {
+fn a_small_pool_goes_where_it_saves_most_and_splits_planes() {
     let plan = Plan::new(&planes(), 6);
-    let split = |attachment| {
-        let it = plan.placements.iter().find(|it| it.plane.lifetime.attachment == attachment);
-        it.map(|it| [it.pool.count(), it.main.count()]).unwrap()
+    let pooled = |pass| {
+        let own = plan.placements.iter().filter(|it| it.plane.lifetime.attachment.pass == pass);
+        own.map(|it| it.pool.count()).sum::<u64>()
     };
-    // Depth moves six times its size, and normals four. The picture comes when both are dead.
-    assert_eq!([DEPTH, NORMAL, FINAL].map(split), [[4, 0], [2, 6], [4, 0]]);
-    assert_eq!(plan.saved_bytes(), (4 * 6 + 2 * 4 + 4) * PAGE_BYTES);
+    // Depth moves six times its size. Normals come next, at four; but a cascade at two and then a
+    // sum of lights at three fit in their time. The picture comes when all of those are dead.
+    assert_eq!(["prepass", "gbuffer", "shadow", "lights", "tonemap"].map(pooled), [4, 0, 2, 2, 4]);
+    assert_eq!(plan.saved_bytes(), (4 * 6 + 2 * (2 + 3) + 4) * PAGE_BYTES);
     // At `lighting`, 4 + 4 + 8 + 2 + 8 + 1 + 16 + 4 pages are live.
     assert_eq!((plan.main_pages(), plan.unshared_pages()), (47 - 6, 47 + 8 + 4 + 4));
 }

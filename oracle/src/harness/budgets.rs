@@ -35,6 +35,9 @@ fn memory_bytes(frame: &Frame) -> u64 {
     let draws = PASSES.iter().flat_map(|pass| frame.draws(pass)).flat_map(|(_, draws)| draws);
     draws.for_each(|draw| assets.add_draw(draw));
     frame.slides.iter().for_each(|slides| assets.add(slides, bytes(&slides.texels)));
+    frame.effects.baked.iter().for_each(|maps| assets.add(maps, maps.bytes() as u64));
+    let tables = frame.passes().filter_map(|pass| frame.table(pass));
+    tables.for_each(|table| assets.add(table, bytes(&table.0)));
 
     let bones = frame.skins.iter().map(|skin| bytes(&skin.bones));
     let each = frame.attachments().map(attachment_bytes).chain(assets.0.into_values()).chain(bones);
