@@ -2,11 +2,13 @@
 
 mod accept;
 mod animation;
+mod audit;
 mod bake;
 mod bake_light;
 mod ci;
 mod dumps;
 mod explain;
+mod flythrough;
 mod goldens;
 mod memory;
 mod mutants;
