@@ -15,5 +15,8 @@ pub const SIDE: Limit =
 pub const PROBES: Limit =
     Limit { what: "the count of probes", most: 1 << 18, mend: "bake it again" };
 
+/// The densest lightmap. The distances in a finer one would be too small for half floats.
+pub const TEXELS_PER_M: f64 = 2000.0;
+
 /// The farthest that a static vertex may lie from the anchor. An area squared must fit an `f32`.
 pub const REACH_M: f64 = 1e8;

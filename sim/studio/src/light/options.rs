@@ -4,13 +4,13 @@ use std::ops::RangeInclusive;
 
 use twinpass_scene::baked::SunFrame;
 
-use super::limits::REACH_M;
+use super::limits::{REACH_M, TEXELS_PER_M};
 use crate::OverLimit;
 
 /// How finely to bake light.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
-    /// The lightmap's density, from 0.001 to 1,000,000. With none, as high as fits the atlas.
+    /// The lightmap's density, from 0.001 to 2,000. With none, as high as fits the atlas.
     pub texels_per_m: Option<f64>,
     /// The most that the atlas may be each way, from 16 to 4,096 texels.
     pub side: u32,
@@ -69,7 +69,7 @@ impl Options {
     pub fn check(&self) -> Result<(), LightError> {
         let sides = f64::from(SunFrame::LEAST_SIDE)..=4096.0;
         let options = [
-            ("the count of texels to a metre", self.texels_per_m, 1e-3..=1e6),
+            ("the count of texels to a metre", self.texels_per_m, 1e-3..=TEXELS_PER_M),
             ("the atlas's side", Some(self.side.into()), sides.clone()),
             ("the count of rays", Some(self.rays.into()), 1.0..=65536.0),
             ("the count of bounces", Some(self.bounces.into()), 0.0..=64.0),

@@ -23,18 +23,19 @@ impl Flat {
 
     /// The weights of its nearest point to `point`, and the square of the distance.
     pub fn nearest(self, point: Vec2) -> (Vec3, f32) {
-        let [a, b, c] = self.0.map(|corner| corner - point);
+        let [a, b, c] = [self.0[0] - point, self.0[1] - point, self.0[2] - point];
         let areas = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
         let weights = areas / areas.element_sum();
         if weights.cmpge(Vec3::ZERO).all() && weights.is_finite() {
             return (weights, 0.0);
         }
-        let edges = [(0, a, b), (1, b, c), (2, c, a)].map(|(corner, from, to)| {
+        let edge = |corner: usize, from, to| {
             let along = along(from, to);
             let weights = Vec3::AXES[corner].lerp(Vec3::AXES[(corner + 1) % 3], along);
             (weights, from.lerp(to, along).length_squared())
-        });
-        edges.into_iter().fold(edges[0], |best, it| if it.1 < best.1 { it } else { best })
+        };
+        let nearer = |a: (Vec3, f32), b: (Vec3, f32)| if b.1 < a.1 { b } else { a };
+        nearer(nearer(edge(0, a, b), edge(1, b, c)), edge(2, c, a))
     }
 
     /// `weights`, moved about `texels` in from each edge that is nearer.

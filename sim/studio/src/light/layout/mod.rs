@@ -19,10 +19,12 @@ use self::pack::pack;
 use self::sheet::{SHRINK, Sheet, Unfolding};
 use self::unwrap::Surface;
 use super::baking::{Placing, Unwrapping};
-use super::{Options, Part};
+use super::{Options, Part, limits};
 
 /// The share of an atlas that surfaces can be hoped to cover.
 const COVERAGE: f64 = 0.7;
+/// The share of the atlas's side that one object may take, so that a wide ground leaves room.
+const SHEET_SHARE: f32 = 0.75;
 /// The texels that the smallest chart takes.
 const LEAST_CHART_TEXELS: usize = 16;
 /// Once the density has fallen by this much and the atlas is still too small, objects must go.
@@ -89,7 +91,8 @@ impl Layout {
             "lit by probes, as a map reads second coordinates that a lightmap can't use",
         );
         warn(mapped - count(&families), "lit by probes, as the atlas is full; raise its side");
-        if let Some(asked) = options.texels_per_m.filter(|_| texels_per_m < first_per_m) {
+        let texels_per_m = layout.texels_per_m;
+        if let Some(asked) = options.texels_per_m.filter(|&it| texels_per_m < it as f32) {
             layout.warnings.push(format!(
                 "{asked} texels a metre don't fit an atlas {side} across, so it has \
                  {texels_per_m:.3}; raise its side"
@@ -106,8 +109,8 @@ impl Layout {
         parts: &[Part],
         side: u32,
     ) -> Option<Self> {
-        // No ground, however wide, may leave the rest without room.
-        let sheet_side = if count(families) > 1 { side * 3 / 4 } else { side };
+        let sheet_side =
+            if count(families) > 1 { (side as f32 * SHEET_SHARE) as u32 } else { side };
         let sheets = families.par_iter().map(|it| it.unfolding.sheet(texels_per_m, sheet_side));
         let sheets: Vec<Sheet> = sheets.collect::<Option<_>>()?;
         let copies =
@@ -175,11 +178,8 @@ fn unfold(scene: &Scene, parts: &[Part], options: &Options) -> (Vec<Family>, f32
         (surface.area_m2() > 0.0).then_some((objects, surface))
     });
     let surfaces: Vec<_> = surfaces.collect();
-    let area_m2: f64 =
-        surfaces.iter().map(|(objects, it)| objects.len() as f64 * it.area_m2()).sum();
-    let filling =
-        if area_m2 > 0.0 { f64::from(options.side) * (COVERAGE / area_m2).sqrt() } else { 1.0 };
-    let texels_per_m = options.texels_per_m.unwrap_or(filling) as f32;
+    let areas_m2 = surfaces.iter().map(|(objects, it)| (objects.len() as f64, it.area_m2()));
+    let texels_per_m = first_density(&Vec::from_iter(areas_m2), options);
 
     let wanted: usize = surfaces.iter().map(|it| it.0.len()).sum();
     let families = surfaces.into_par_iter().filter_map(|(objects, surface)| {
@@ -194,6 +194,24 @@ fn unfold(scene: &Scene, parts: &[Part], options: &Options) -> (Vec<Family>, f32
     let families: Vec<_> = families.collect();
     let unmappable = wanted - count(&families);
     (families, texels_per_m, unmappable)
+}
+
+/// No higher than could fit, given how many objects there are of each area.
+fn first_density(areas_m2: &[(f64, f64)], options: &Options) -> f32 {
+    let atlas = f64::from(options.side * options.side);
+    let Some(mut texels_per_m) = options.texels_per_m else {
+        let area_m2: f64 = areas_m2.iter().map(|(count, area_m2)| count * area_m2).sum();
+        return (COVERAGE * atlas / area_m2.max(f64::MIN_POSITIVE)).sqrt().min(limits::TEXELS_PER_M)
+            as f32;
+    };
+    let sheet = atlas * f64::from(SHEET_SHARE * SHEET_SHARE);
+    let texels = |per_m: f64| {
+        areas_m2.iter().map(move |(count, area_m2)| count * sheet.min(area_m2 * per_m * per_m))
+    };
+    while texels(texels_per_m).sum::<f64>() > atlas {
+        texels_per_m *= f64::from(SHRINK);
+    }
+    texels_per_m as f32
 }
 
 fn count(families: &[Family]) -> usize {

@@ -20,7 +20,7 @@ const APART_TEXELS: f32 = 3.0;
 /// A sight line runs this far above both ends, to clear the bulge of a curved surface.
 const LIFT_TEXELS: f32 = 0.125;
 /// The square of the angle between two normals at which a link has half its weight.
-const HALF_TURN_RAD2: f32 = 0.02;
+const HALF_TURN_RAD2: f32 = 0.008;
 /// The cosine of the widest angle that a link spans.
 const LEAST_FACING: f32 = 0.7;
 
@@ -40,9 +40,9 @@ impl Links {
         });
         let mut pairs = seams(texels, SEAM_TEXELS / texels_per_m);
         pairs.par_extend(within_plots);
-        let weighed = pairs
-            .into_par_iter()
-            .filter_map(|pair| Some((pair, weight(pair.map(|it| &surfels[it as usize]), world)?)));
+        let weighed = pairs.into_par_iter().filter_map(|[a, b]| {
+            Some(([a, b], weight(&surfels[a as usize], &surfels[b as usize], world)?))
+        });
         let weighed: Vec<_> = weighed.collect();
 
         let mut starts = vec![0; surfels.len() + 1];
@@ -63,9 +63,10 @@ impl Links {
     }
 }
 
-fn weight([a, b]: [&Surfel; 2], world: &World) -> Option<f32> {
+fn weight(a: &Surfel, b: &Surfel, world: &World) -> Option<f32> {
     let (texel_m, facing) = (a.texel_m.max(b.texel_m), a.site.normal.dot(b.site.normal));
-    let [from, to] = [a, b].map(|it| it.site.point + it.site.face * (LIFT_TEXELS * texel_m));
+    let lifted = |it: &Surfel| it.site.point + it.site.face * (LIFT_TEXELS * texel_m);
+    let (from, to) = (lifted(a), lifted(b));
     let is_link = facing > LEAST_FACING
         && from.distance(to) < APART_TEXELS * texel_m
         && !world.blocks(Ray::between(from, to));

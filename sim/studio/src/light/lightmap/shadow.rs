@@ -93,7 +93,7 @@ impl Survey<'_> {
     /// Whether a dark point is inside a solid, within a texel of a lit one. It then counts as lit,
     /// or half a penumbra would run along the foot of every wall.
     fn is_just_buried(&self, point: UVec2) -> bool {
-        let steps = (1..=PER_TEXEL).flat_map(|far| UVec2::AXES.map(|axis| axis * far));
+        let steps = (1..=PER_TEXEL).flat_map(|far| [UVec2::X * far, UVec2::Y * far]);
         let neighbours = steps.flat_map(|step| [point.wrapping_sub(step), point + step]);
         neighbours.filter(|&it| self.lit(it) == Some(true)).any(|lit| {
             let ray =
@@ -105,7 +105,7 @@ impl Survey<'_> {
 
     /// The edge within the cell whose first corner is `point`.
     fn pieces(&self, point: UVec2) -> Vec<Piece> {
-        let corners = [UVec2::ZERO, UVec2::X, UVec2::ONE, UVec2::Y].map(|it| point + it);
+        let corners = [point, point + UVec2::X, point + 1, point + UVec2::Y];
         let sides =
             (0..4).filter_map(|side| self.crossing([corners[side], corners[(side + 1) % 4]]));
         let crossings = Vec::from_iter(sides);

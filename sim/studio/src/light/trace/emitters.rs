@@ -2,7 +2,6 @@
 
 use glam::{Vec2, Vec3};
 
-use super::paint::brightness;
 use super::world::World;
 
 pub struct Emitters {
@@ -16,7 +15,7 @@ impl Emitters {
         let mut power = 0.0;
         let glowing = world.triangles().filter_map(|(triangle, [a, b, c])| {
             let area_m2 = (b - a).cross(c - a).length() / 2.0;
-            let own = f64::from(area_m2) * f64::from(brightness(world.material(triangle)));
+            let own = f64::from(area_m2) * f64::from(world.brightness(triangle));
             (own > 0.0).then(|| {
                 power += own;
                 (triangle, power)
@@ -42,6 +41,6 @@ impl Emitters {
 
     /// The chance that `choose` gives a point of this triangle, for each square metre.
     pub fn density_per_m2(&self, world: &World, triangle: u32) -> f32 {
-        (f64::from(brightness(world.material(triangle))) / self.power) as f32
+        (f64::from(world.brightness(triangle)) / self.power) as f32
     }
 }

@@ -1,7 +1,6 @@
 //! Four floats at a time, in plain arithmetic that the compiler turns into vectors. No result
 //! depends on whether it does.
 
-use std::array::from_fn;
 use std::ops::{Add, Div, Mul, Sub};
 
 use glam::Vec3;
@@ -14,6 +13,30 @@ pub struct Four(pub [f32; 4]);
 #[derive(Clone, Copy, Default)]
 pub struct Vectors(pub [Four; 3]);
 
+/// Spells out each lane, since `array::map` and `from_fn` are not always inlined.
+macro_rules! each {
+    ($lane:ident => $value:expr) => {
+        [
+            {
+                let $lane = 0;
+                $value
+            },
+            {
+                let $lane = 1;
+                $value
+            },
+            {
+                let $lane = 2;
+                $value
+            },
+            {
+                let $lane = 3;
+                $value
+            },
+        ]
+    };
+}
+
 macro_rules! operators {
     ($($name:ident $method:ident),*) => {$(
         impl $name for Four {
@@ -21,7 +44,7 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(from_fn(|lane| self.0[lane].$method(other.0[lane])))
+                Self(each!(at => self.0[at].$method(other.0[at])))
             }
         }
     )*};
@@ -37,19 +60,19 @@ impl Four {
     /// `other` where either is NaN.
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        Self(from_fn(|at| if self.0[at] < other.0[at] { self.0[at] } else { other.0[at] }))
+        Self(each!(at => if self.0[at] < other.0[at] { self.0[at] } else { other.0[at] }))
     }
 
     /// `other` where either is NaN.
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        Self(from_fn(|at| if self.0[at] > other.0[at] { self.0[at] } else { other.0[at] }))
+        Self(each!(at => if self.0[at] > other.0[at] { self.0[at] } else { other.0[at] }))
     }
 
     /// One bit for each lane that is at most `other`'s.
     #[inline(always)]
     pub fn at_most(self, other: Self) -> u32 {
-        let bits: [u32; 4] = from_fn(|at| if self.0[at] <= other.0[at] { 1 << at } else { 0 });
+        let bits = each!(at => u32::from(self.0[at] <= other.0[at]) << at);
         bits[0] | bits[1] | bits[2] | bits[3]
     }
 }

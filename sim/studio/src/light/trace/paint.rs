@@ -1,5 +1,6 @@
 //! A material as a path sees it: matte, with the colour of its maps.
 
+use std::ops::{Add, Mul};
 use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec4};
@@ -44,6 +45,16 @@ impl Daub<'_> {
         self.material.alpha_cutoff.is_some_and(|cutoff| self.base(u32::MAX).w < cutoff)
     }
 
+    /// A value of the corners, at this point.
+    #[inline]
+    pub fn mixed<T>(&self, value: impl Fn(&Attributes) -> T) -> T
+    where
+        T: Add<Output = T> + Mul<f32, Output = T>,
+    {
+        let ([a, b, c], Vec3 { x, y, z }) = (self.corners, self.weights);
+        value(a) * x + value(b) * y + value(c) * z
+    }
+
     fn colour(&self) -> Vec3 {
         let under = self.base(COLOUR_SIDE).truncate();
         let pattern = self.material.pattern;
@@ -51,16 +62,13 @@ impl Daub<'_> {
     }
 
     fn base(&self, side: u32) -> Vec4 {
-        let ([a, b, c], Vec3 { x, y, z }) = (self.corners, self.weights);
-        let tint = Vec4::from(a.colour) * x + Vec4::from(b.colour) * y + Vec4::from(c.colour) * z;
+        let tint = self.mixed(|it| Vec4::from(it.colour));
         Vec4::from(self.material.base_colour) * tint * self.texel(Slot::BaseColour, side)
     }
 
     fn texel(&self, slot: Slot, side: u32) -> Vec4 {
-        self.material.map(slot).map_or(Vec4::ONE, |map| {
-            let [a, b, c] = self.corners.map(|it| Vec2::from(it.uv[map.uv_set]));
-            nearest(map, a * self.weights.x + b * self.weights.y + c * self.weights.z, side)
-        })
+        let Some(map) = &self.material.maps[slot as usize] else { return Vec4::ONE };
+        nearest(map, self.mixed(|it| Vec2::from(it.uv[map.uv_set])), side)
     }
 }
 
@@ -77,11 +85,13 @@ pub fn brightness(material: &Material) -> f32 {
 
 /// Linear colour and coverage, from an sRGB texel.
 pub fn decoded(texel: u32) -> Vec4 {
-    let ([red, green, blue, alpha], linear) = (texel.to_le_bytes().map(usize::from), &*LINEAR);
-    Vec4::new(linear[red], linear[green], linear[blue], alpha as f32 / 255.0)
+    let ([red, green, blue, alpha], linear) = (texel.to_le_bytes(), &*LINEAR);
+    let light = |byte: u8| linear[usize::from(byte)];
+    Vec4::new(light(red), light(green), light(blue), f32::from(alpha) / 255.0)
 }
 
 /// Neither negative, nor NaN, nor huge.
+#[inline]
 pub fn sane(colour: Vec3) -> Vec3 {
     colour.map(|part| if part > 0.0 { part.min(MOST_RADIANCE) } else { 0.0 })
 }
@@ -104,7 +114,7 @@ fn nearest(map: &Map, uv: Vec2, side: u32) -> Vec4 {
         }
         (start, size) = (start + size[0] as usize * size[1] as usize, [width, height]);
     }
-    let [x, y] = [0, 1].map(|axis| {
+    let place = |axis: usize| {
         let count = i64::from(size[axis]);
         let at =
             (Vec3::from(map.transform[axis]).dot(uv.extend(1.0)) * count as f32).floor() as i64;
@@ -113,6 +123,6 @@ fn nearest(map: &Map, uv: Vec2, side: u32) -> Vec4 {
             Wrap::Mirror => at.rem_euclid(2 * count).min((!at).rem_euclid(2 * count)),
             Wrap::Clamp => at.clamp(0, count - 1),
         }) as usize
-    });
-    decoded(map.texture.texels[start + y * size[0] as usize + x])
+    };
+    decoded(map.texture.texels[start + place(1) * size[0] as usize + place(0)])
 }

@@ -80,7 +80,7 @@ impl<'a> Tracer<'a> {
             }
             let daub = self.world.daub(hit.triangle, hit.weights);
             let reached = self.world.site(hit.triangle, hit.weights, hit.is_front);
-            if !self.emitters.is_empty() {
+            if self.world.brightness(hit.triangle) > 0.0 {
                 let [by_chance, by_aim] = self.densities(site, reached, hit.triangle);
                 let weight = if by_aim > 0.0 { by_chance / (by_chance + by_aim) } else { 1.0 };
                 radiance += share * daub.emission() * weight;
@@ -152,6 +152,6 @@ fn scattered(Site { normal, face, .. }: Site, numbers: Vec2) -> Vec3 {
 }
 
 fn scatter_density(Site { normal, face, .. }: Site, direction: Vec3) -> f32 {
-    let cosines = [direction, direction.reflect(face)].map(|it| it.dot(normal).max(0.0));
-    if direction.dot(face) < 0.0 { 0.0 } else { (cosines[0] + cosines[1]) * FRAC_1_PI }
+    let cosines = direction.dot(normal).max(0.0) + direction.reflect(face).dot(normal).max(0.0);
+    if direction.dot(face) < 0.0 { 0.0 } else { cosines * FRAC_1_PI }
 }

@@ -40,10 +40,10 @@ impl Dice {
     pub fn pair(&mut self) -> Vec2 {
         let index = self.shuffled();
         // Sobol's second dimension multiplies the bits by Pascal's triangle.
-        let mut second = index;
-        for (shift, bits) in [(16, !0), (8, 0xff00_ff00), (4, 0xf0f0_f0f0), (2, 0xcccc_cccc)] {
-            second ^= (second & bits) >> shift;
-        }
+        let mut second = index ^ (index >> 16);
+        second ^= (second & 0xff00_ff00) >> 8;
+        second ^= (second & 0xf0f0_f0f0) >> 4;
+        second ^= (second & 0xcccc_cccc) >> 2;
         second ^= (second & 0xaaaa_aaaa) >> 1;
         Vec2::new(self.fraction(index), self.fraction(second))
     }

@@ -62,7 +62,8 @@ impl Ray {
 
 impl Tree {
     pub fn new(triangles: &[[Vec3; 3]]) -> Self {
-        let mut tree = Self { nodes: Vec::new(), leaves: Vec::new() };
+        // The first leaf is empty, and is the child of each lane that has no other.
+        let mut tree = Self { nodes: Vec::new(), leaves: vec![Leaf::default()] };
         tree.add_node(&Cluster::of(triangles), triangles);
         tree
     }
@@ -80,7 +81,7 @@ impl Tree {
     fn add_node(&mut self, cluster: &Cluster, triangles: &[[Vec3; 3]]) -> u32 {
         let at = self.nodes.len();
         let corners = [Vec3::INFINITY, Vec3::NEG_INFINITY].map(Vectors::splat);
-        self.nodes.push(Node { corners, children: [0; 4] });
+        self.nodes.push(Node { corners, children: [LEAF; 4] });
         for (lane, part) in cluster.quarters().into_iter().enumerate() {
             let child = match part.members() {
                 Some(members) => self.add_leaf(members, triangles),
@@ -109,8 +110,9 @@ impl Tree {
 
     fn walk<const ANY: bool>(&self, ray: Ray, counts: impl Fn(&Hit) -> bool) -> Option<Hit> {
         let inverse = ray.direction.recip();
-        let near_side = inverse.to_array().map(|it| usize::from(it < 0.0));
-        let [origin, direction, inverse] = [ray.origin, ray.direction, inverse].map(Vectors::splat);
+        let backward = inverse.is_negative_bitmask() as usize;
+        let (origin, direction) = (Vectors::splat(ray.origin), Vectors::splat(ray.direction));
+        let inverse = Vectors::splat(inverse);
         let (mut reach, mut found) = (ray.reach, None);
         // Each child that waits, and where the ray enters it. The root is first.
         let (mut stack, mut waiting) = ([(0u32, 0f32); 3 * MOST_DEPTH + 1], 1);
@@ -133,11 +135,12 @@ impl Tree {
             }
             let node = &self.nodes[child as usize];
             let (mut entries, mut exits) = (Four::splat(0.0), Four::splat(reach));
-            for (axis, side) in near_side.into_iter().enumerate() {
+            for axis in 0..3 {
+                let side = (backward >> axis) & 1;
+                let (near, far) = (node.corners[side].0[axis], node.corners[side ^ 1].0[axis]);
                 // A ray that lies in a box's face gives NaN, which is passed over.
-                let plane = |side: usize| node.corners[side & 1].0[axis] - origin.0[axis];
-                entries = (plane(side) * inverse.0[axis]).max(entries);
-                exits = (plane(side + 1) * inverse.0[axis]).min(exits);
+                entries = ((near - origin.0[axis]) * inverse.0[axis]).max(entries);
+                exits = ((far - origin.0[axis]) * inverse.0[axis]).min(exits);
             }
             let first = waiting;
             for lane in lanes(entries.at_most(exits * Four::splat(LATE))) {

@@ -5,7 +5,7 @@ use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec3};
 use twinpass_frame::Material;
 use twinpass_scene::{Bounds, Object, Scene};
 
-use super::paint::Daub;
+use super::paint::{Daub, brightness};
 use super::tree::{Hit, Ray, Tree};
 use crate::light::Part;
 
@@ -30,6 +30,7 @@ struct Body<'a> {
     object: &'a Object,
     part: Part,
     first_triangle: u32,
+    brightness: f32,
     is_mirrored: bool,
     world_from_normal: Mat3A,
 }
@@ -67,7 +68,9 @@ impl<'a> World<'a> {
             let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
             let world_from_normal = if is_mirrored { -cofactors } else { cofactors };
             let first_triangle = corners.len() as u32;
-            let body = Body { object, part, first_triangle, is_mirrored, world_from_normal };
+            let brightness = brightness(&object.material);
+            let body =
+                Body { object, part, brightness, first_triangle, is_mirrored, world_from_normal };
             if part != Part::Absent {
                 let place = |vertex: usize| {
                     let position = Vec3::from(object.mesh.positions[vertex]);
@@ -91,8 +94,15 @@ impl<'a> World<'a> {
         self.owner(triangle).part == Part::Fixed
     }
 
+    #[inline]
     pub fn material(&self, triangle: u32) -> &Material {
         &self.owner(triangle).object.material
+    }
+
+    /// About how brightly it glows. Zero only if it never does.
+    #[inline]
+    pub fn brightness(&self, triangle: u32) -> f32 {
+        self.owner(triangle).brightness
     }
 
     /// The first surface that `ray` meets.
@@ -114,14 +124,17 @@ impl<'a> World<'a> {
     }
 
     /// Whether it is of a side that is never drawn, as the inside of a wall is.
+    #[inline]
     pub fn is_inside(&self, hit: &Hit) -> bool {
         !hit.is_front && !self.material(hit.triangle).double_sided
     }
 
+    #[inline]
     pub fn daub(&self, triangle: u32, weights: Vec3) -> Daub<'a> {
         let body = self.owner(triangle);
         let Object { mesh, material, .. } = body.object;
-        Daub { material, corners: body.vertices(triangle).map(|it| &mesh.attributes[it]), weights }
+        let ([a, b, c], all) = (body.vertices(triangle), &mesh.attributes);
+        Daub { material, corners: [&all[a], &all[b], &all[c]], weights }
     }
 
     /// The front of a point of an object, given by one of its mesh's triangles.
@@ -132,11 +145,11 @@ impl<'a> World<'a> {
     }
 
     pub fn site(&self, triangle: u32, weights: Vec3, is_front: bool) -> Site {
-        let mixed = |[a, b, c]: [Vec3; 3]| a * weights.x + b * weights.y + c * weights.z;
-        let normal = mixed(self.daub(triangle, weights).corners.map(|it| it.normal.into()));
+        let normal = self.daub(triangle, weights).mixed(|it| Vec3::from(it.normal));
         let normal = self.owner(triangle).world_from_normal * normal;
         let [a, b, c] = self.corners[triangle as usize];
-        let face = (b - a).cross(c - a).normalize_or(normal.normalize_or(Vec3::Y));
+        let face =
+            (b - a).cross(c - a).try_normalize().unwrap_or_else(|| normal.normalize_or(Vec3::Y));
         let normal = normal.try_normalize().filter(|it| it.dot(face) > 0.0).unwrap_or(face);
         let side = if is_front { 1.0 } else { -1.0 };
         let clearance_m = CLEARANCE * a.abs().max(b.abs()).max(c.abs()).max_element();
@@ -144,10 +157,12 @@ impl<'a> World<'a> {
         Site { point, normal: normal * side, face: face * side }
     }
 
+    #[inline]
     fn owner(&self, triangle: u32) -> &Body<'a> {
         &self.bodies[self.owners[triangle as usize] as usize]
     }
 
+    #[inline]
     fn is_solid(&self, hit: &Hit) -> bool {
         self.material(hit.triangle).alpha_cutoff.is_none()
             || !self.daub(hit.triangle, hit.weights).is_cut_away()
@@ -155,9 +170,11 @@ impl<'a> World<'a> {
 }
 
 impl Body<'_> {
+    #[inline]
     fn vertices(&self, triangle: u32) -> [usize; 3] {
         let at = (triangle - self.first_triangle) as usize;
-        let [a, b, c] = self.object.mesh.indices.as_chunks().0[at].map(|it| it as usize);
+        let [a, b, c] = self.object.mesh.indices.as_chunks().0[at];
+        let [a, b, c] = [a as usize, b as usize, c as usize];
         if self.is_mirrored { [a, c, b] } else { [a, b, c] }
     }
 }

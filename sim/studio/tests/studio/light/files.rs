@@ -42,7 +42,7 @@ fn a_bake_has_the_same_bits_with_any_threads_and_wherever_the_scene_is() {
     moved.lights[0].position += far;
     moved.objects.iter_mut().for_each(|it| it.world_from_model.translation += far);
     let alone = bytes(&yard(), 1);
-    std::fs::write("/tmp/w/baker-fixture.light", &alone).unwrap();
+
     assert!(alone == bytes(&yard(), 5) && alone == bytes(&moved, 2));
     // On any machine too. Only a change to the baker may change this.
     assert_eq!(xxh3_64(&alone), 0);

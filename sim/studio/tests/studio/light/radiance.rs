@@ -16,12 +16,13 @@ const TINT: Vec3 = Vec3::new(0.75, 0.5, 0.25);
 
 /// Lambert's formula: the share of what a floor sees at `point` that a [`panel`] fills.
 fn form_factor(point: Vec3, panel: &Mesh) -> f32 {
-    let corners = [0, 1, 3, 2].map(|it| (Vec3::from(panel.positions[it]) - point).normalize());
+    let corners =
+        [0, 1, 3, 2].map(|it| (Vec3::from(panel.positions[it]) - point).as_dvec3().normalize());
     let edge = |at: usize| {
         let (from, to) = (corners[at], corners[(at + 1) % 4]);
-        libm::acosf(from.dot(to)) * from.cross(to).normalize().y
+        libm::acos(from.dot(to)) * from.cross(to).normalize().y
     };
-    (0..4).map(edge).sum::<f32>().abs() / TAU
+    (0..4).map(edge).sum::<f64>().abs() as f32 / TAU
 }
 
 /// The channel that is farthest from `expected`, as a share of it.
@@ -51,7 +52,7 @@ fn a_glowing_room_sums_its_series(#[values(0, 1, 3, 64)] bounces: u32) {
     let room = block(Vec3::ZERO, -Vec3::new(1.0, 0.75, 0.5));
     // The sky outside is bright, so that a leak would show.
     let scene = scene([(room, Material { emission: [1.0; 3], ..matte(TINT) })], 1000.0);
-    let scene = baked(scene, Options { bounces, rays: 256, ..COARSE });
+    let scene = baked(scene, Options { bounces, rays: 256, texels_per_m: Some(4.0), ..COARSE });
     let expected = (0..bounces).fold(Vec3::ONE, |sum, _| 1.0 + TINT * sum);
     let texels = all_over(&scene, 0);
     assert_within(0.05, texels.iter().map(|it| error(it.1, expected)));
@@ -91,7 +92,7 @@ fn a_lit_wall_bleeds_its_colour_by_its_form_factor(#[values(true, false)] by_sun
         let scene = baked(scene.clone(), Options { rays, ..COARSE });
         floor_errors(&scene, 0.75, |it| radiance * form_factor(it, &wall))
     };
-    assert_within(0.01, errors(2048));
+    assert_within(0.01, errors(4096));
     // One hit more or less in 32 is a fifth of the light here, so this much needs the denoiser.
     assert_within(0.1, errors(32));
 }

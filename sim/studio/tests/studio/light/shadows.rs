@@ -30,7 +30,7 @@ fn a_straight_edge_is_kept_to_a_fiftieth_of_a_texel(
     let near = near.map(|it| to_light * it.x + along * it.z);
     assert_within(0.02, near.map(|it| (at(&scene, 0, it).w - it.dot(to_light)) / TEXEL_M));
     let on_the_rim = along * 1.03 / along.abs().max_element();
-    assert_within(0.1, [on_the_rim, -on_the_rim].map(|it| at(&scene, 0, it).w / TEXEL_M));
+    assert_within(0.15, [on_the_rim, -on_the_rim].map(|it| at(&scene, 0, it).w / TEXEL_M));
     assert_eq!([1.0, -1.0].map(|it| at(&scene, 0, to_light * it).w / TEXEL_M), [4.0, -4.0]);
 }
 

@@ -129,7 +129,7 @@ fn what_cannot_be_baked_is_refused() {
     assert_eq!(refusal(&glass, QUICK), LightError::NothingStatic);
     let mut scene = row_of_blocks(2);
     let message = refusal(&scene, Options { texels_per_m: Some(f64::NAN), ..QUICK }).to_string();
-    assert_eq!(message, "the count of texels to a metre is NaN; it must be from 0.001 to 1000000");
+    assert_eq!(message, "the count of texels to a metre is NaN; it must be from 0.001 to 2000");
     scene.objects[1].world_from_model.translation.x = 1e12;
     assert_eq!(refusal(&scene, QUICK), LightError::TooFar(1));
     scene.objects =
@@ -144,7 +144,7 @@ fn flattened_and_tiny_and_vast_objects_bake_to_a_file_that_opens() {
     {
         let mut scene = row_of_blocks(1);
         scene.objects[0].world_from_model = DAffine3::from_scale(scale);
-        for texels_per_m in [None, Some(1e-3), Some(1e6)] {
+        for texels_per_m in [None, Some(1e-3), Some(2e3)] {
             let options = Options { texels_per_m, side: 32, probe_spacing_m: None, ..QUICK };
             let baking = light::bake(&scene, &options).unwrap();
             assert_eq!(light::Baking::decode(&baking.encode().unwrap()).unwrap(), baking);
