@@ -33,8 +33,9 @@ impl Dirt {
         Self { cells, table: Arc::new(Table(entries.collect())) }
     }
 
-    pub(super) fn table(&self) -> Arc<Table> {
-        self.table.clone()
+    /// What the shader reads.
+    pub fn table(&self) -> &Arc<Table> {
+        &self.table
     }
 
     /// Centres it on `area`, at the least size that covers that.

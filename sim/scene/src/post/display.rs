@@ -5,7 +5,7 @@ use twinpass_frame::uniforms::Display;
 use twinpass_frame::{Area, Frame};
 
 use super::ranges::within;
-use super::{Dirt, Post, Quality};
+use super::{Dirt, Lut, Post, Quality};
 
 /// The halo that a lens spreads round everything. It moves light, and adds none.
 #[derive(Clone, Debug, PartialEq)]
@@ -102,8 +102,9 @@ impl Post {
             Quality::High => (BLOOM_LEVELS, 9),
         };
         effects.bloom_levels = self.bloom.as_ref().map_or(0, |_| levels);
-        effects.dirt = self.bloom.as_ref().and_then(|it| it.dirt.as_ref()).map(Dirt::table);
-        effects.lut = self.grading.as_ref().map(|it| it.table.clone());
+        effects.dirt =
+            self.bloom.as_ref().and_then(|it| it.dirt.as_ref()).map(Dirt::table).cloned();
+        effects.lut = self.grading.as_ref().map(Lut::table).cloned();
         effects.fxaa = self.fxaa.is_some();
         for pane in panes {
             let (area, display) = (pane.sight.area, &mut pane.sight.view.display);

@@ -17,7 +17,7 @@ const IDENTITY_TOLERANCE: f64 = 1.0 / 1024.0;
 pub struct Lut {
     pub(super) shaper: Lattice,
     pub(super) cube: Lattice,
-    pub(super) table: Arc<Table>,
+    table: Arc<Table>,
 }
 
 /// One part of a [`Lut`], as its author gave it.
@@ -47,6 +47,11 @@ impl Lut {
     pub fn from_fn(size: u32, grade: impl Fn(DVec3) -> DVec3) -> Self {
         assert!((2..=Self::MOST_CUBE_SIZE).contains(&size), "a cube of size {size}");
         Self::new(None, Some(Part::sampled(size, size.pow(3), CUBE, [0.0, 1.0], grade)))
+    }
+
+    /// What the shader reads: each point's output less its input, the shaper's first.
+    pub fn table(&self) -> &Arc<Table> {
+        &self.table
     }
 
     pub(crate) fn new(shaper: Option<Part>, cube: Option<Part>) -> Self {
