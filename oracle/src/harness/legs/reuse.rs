@@ -18,8 +18,8 @@ use crate::harness::capture::Capture;
 /// finite, since a `min` or a comparison would let a NaN go unseen.
 const POISON_WORD: u32 = 0x7bff_7bff;
 /// The same for a texture, which can only be cleared to a colour or a depth. Eight bits would
-/// clamp the rest to 0 or 1, which are common, so green lies between.
-const POISON_COLOUR: wgpu::Color = wgpu::Color { r: 6e4, g: 0.625, b: 6e4, a: 6e4 };
+/// clamp the rest to 0 or 1, which are common, so red lies between.
+const POISON_COLOUR: wgpu::Color = wgpu::Color { r: 0.625, g: 6e4, b: 6e4, a: 6e4 };
 const POISON_DEPTH: f32 = 0.625;
 
 impl Legs {
