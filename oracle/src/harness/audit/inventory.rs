@@ -12,6 +12,7 @@ use twinpass_scene::{Bounds, Names, Object};
 use twinpass_world::{Band, Spawn};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::text::count;
 use crate::harness::Target;
 
 /// What a target is made of.
@@ -73,8 +74,9 @@ impl<'a> Inventory<'a> {
         let (scenario, stage) = (target.scenario(), target.stage());
         let (placed, assets, by_address, by_id) = Default::default();
         let mut all = Self { placed, assets, names: &stage.names, by_address, by_id };
-        for object in &stage.objects {
-            all.object(object, DAffine3::IDENTITY, 1, None).can_merge = object.can_merge();
+        for (number, object) in stage.objects.iter().enumerate() {
+            let can_merge = object.can_merge() && !stage.past.objects.contains_key(&number);
+            all.object(object, DAffine3::IDENTITY, 1, None).can_merge = can_merge;
         }
         stage.figures.iter().for_each(|figure| all.figure(figure));
         for crowd in &stage.crowds {
@@ -228,7 +230,7 @@ impl Contents {
 
 fn of_mesh(Mesh { positions, attributes, indices }: &Mesh) -> Contents {
     use bytemuck::cast_slice as bytes;
-    let about = format!("{} triangles", indices.len() / 3);
+    let about = count(indices.len() / 3, "triangle");
     Contents::new(Kind::Mesh, &[bytes(positions), bytes(attributes), bytes(indices)], about)
 }
 
@@ -247,7 +249,7 @@ fn of_bake(bake: &Bake) -> Contents {
 }
 
 fn of_material(material: &Material, textures: [Option<u128>; Slot::ALL.len()]) -> Contents {
-    let about = format!("{} maps", textures.iter().flatten().count());
+    let about = count(textures.iter().flatten().count(), "map");
     // Its debugging form has every field, whichever are added, and each float in full.
     let fields = format!("{material:?}{textures:?}");
     let Contents(kind, hash, _, about) = Contents::new(Kind::Material, &[fields.as_bytes()], about);

@@ -28,7 +28,7 @@ impl Display for Audit {
         list(f, scales)?;
 
         match &self.texel_density {
-            None => writeln!(f, "  texel density: nothing is textured")?,
+            None => writeln!(f, "  texel density: no texture is spread over a surface")?,
             Some(Densities { surfaces, median_texels_per_m, outliers }) => {
                 let (median, surfaces) =
                     (figure(*median_texels_per_m), count(*surfaces, "surface"));
@@ -181,7 +181,7 @@ fn worst(instances: u64, position: [f64; 3]) -> String {
     }
 }
 
-fn count<T: Display + PartialEq + From<u8>>(count: T, noun: &str) -> String {
+pub(super) fn count<T: Display + PartialEq + From<u8>>(count: T, noun: &str) -> String {
     format!("{count} {noun}{}", if count == T::from(1) { "" } else { "s" })
 }
 

@@ -1,11 +1,13 @@
 //! The pieces of work that can be timed.
 
+use std::borrow::Cow;
+
 use twinpass_frame::Frame;
 use twinpass_frame::passes::{DEPTH, Pass, SHADOW_MAP};
-use twinpass_scene::{Planner, Shot};
+use twinpass_scene::Planner;
 
 use crate::Error;
-use crate::harness::Target;
+use crate::harness::{Settings, Target, samples};
 
 /// A piece of work to time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +31,8 @@ pub enum Case {
     LightsFrame,
     /// Every pass of the first view of `crowd`.
     CrowdFrame,
+    /// Every pass of the first view of `post`, which has the `campaign` preset.
+    PostFrame,
 }
 
 impl Case {
@@ -43,6 +47,7 @@ impl Case {
         Self::CityFrame,
         Self::LightsFrame,
         Self::CrowdFrame,
+        Self::PostFrame,
     ];
 
     /// The cases that differ in one thing only, the dearer first.
@@ -61,6 +66,7 @@ impl Case {
             Self::CityFrame => "city-frame",
             Self::LightsFrame => "lights-frame",
             Self::CrowdFrame => "crowd-frame",
+            Self::PostFrame => "post-frame",
         }
     }
 
@@ -76,11 +82,12 @@ impl Case {
             Self::CityFrame => "Every pass of the city at 1920x1080",
             Self::LightsFrame => "Every pass of the 256 lights at 1920x1080",
             Self::CrowdFrame => "Every pass of the 1,000 characters at 1920x1080",
+            Self::PostFrame => "Every pass of the campaign preset at 1920x1080",
         }
     }
 
-    /// Its frame, at `size` if that is given.
-    pub(super) fn plan(self, size: Option<[u32; 2]>) -> Result<Frame, Error> {
+    /// Its frame, at the size and with the look that `settings` give, if they do.
+    pub(super) fn plan(self, settings: &Settings) -> Result<Frame, Error> {
         const FULL_HD: [u32; 2] = [1920, 1080];
         const ULTRA_HD: [u32; 2] = [3840, 2160];
         let (scene, own_size) = match self {
@@ -92,8 +99,12 @@ impl Case {
             Self::CityFrame => (Target::open("city")?.stage().clone(), FULL_HD),
             Self::LightsFrame => (Target::open("lights")?.stage().clone(), FULL_HD),
             Self::CrowdFrame => (Target::open("crowd")?.stage().clone(), FULL_HD),
+            Self::PostFrame => (Target::open("post")?.stage().clone(), FULL_HD),
         };
-        let mut shot = Shot::new(&scene.cameras[..1], size.unwrap_or(own_size));
+        let (scene, size) = (settings.look.load()?.styled(Cow::Owned(scene)), settings.size);
+        let size = size.unwrap_or(own_size);
+        samples::check_size(scene.shading, size).map_err(Error::Usage)?;
+        let mut shot = scene.shot(0, size).expect("each of these scenes has a camera");
         shot.optimisations.light_casters = self != Self::ShipsShadowFull;
         Ok(Planner::new(&scene).frame(&shot))
     }

@@ -58,7 +58,7 @@ impl Harness {
     pub fn measure(&mut self, leg: Leg, cases: &[Case]) -> Result<Vec<Measurement>, Error> {
         let cases = if self.legs.can_run(leg) { cases } else { &[] };
         let measure = |case: &Case| {
-            let frame = case.plan(self.settings.size)?;
+            let frame = case.plan(&self.settings)?;
             self.measure_passes(leg, &case.passes(&frame), frame)
         };
         cases.iter().map(measure).collect()

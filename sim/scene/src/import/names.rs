@@ -21,11 +21,13 @@ pub fn gather(
     textures: &Textures,
 ) -> Names {
     let mut names = Names::default();
-    for part in parts {
-        let node = &document.nodes[tree.ids[part.node]];
-        if let Some(id) = node.mesh {
-            let given = [document.meshes[id].name.as_deref(), node.name.as_deref()];
-            names.give(part.shape.mesh(), &first(&given, "mesh", id));
+    for primitives in parts.chunk_by(|one, next| one.node == next.node) {
+        let node = &document.nodes[tree.ids[primitives[0].node]];
+        let Some(id) = node.mesh else { continue };
+        let name = first(&[document.meshes[id].name.as_deref(), node.name.as_deref()], "mesh", id);
+        for (number, part) in primitives.iter().enumerate() {
+            let which = if primitives.len() > 1 { format!("[{number}]") } else { String::new() };
+            names.give(part.shape.mesh(), &format!("{name}{which}"));
         }
     }
     for (id, material) in materials {

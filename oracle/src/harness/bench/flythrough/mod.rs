@@ -8,7 +8,9 @@ mod trace;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use self::clock::{Clock, Stopwatch};
+use twinpass_world::TICK_S;
+
+use self::clock::{Clock, Job, Stopwatch};
 use self::route::Route;
 pub use self::summary::Flythrough;
 use self::summary::{Budget, Heading};
@@ -81,6 +83,9 @@ impl Harness {
             target.film(&cues, &settings, |take| {
                 let (shot, start) = (route.shot(take.shot), Instant::now());
                 let frame = take.planted.frame(&shot, leg);
+                let since = |last: &Sample| (shot.moment.tick - last.tick) as f32 * TICK_S as f32;
+                let (lifetimes, elapsed_s) =
+                    (take.planted.lifetimes(&frame), samples.last().map(since));
                 let mut sample = Sample {
                     stages: vec![("plan", start.elapsed())],
                     start: start - *began.get_or_insert(start),
@@ -88,7 +93,7 @@ impl Harness {
                     triangles: frame.triangles(),
                     ..Sample::default()
                 };
-                stopwatch.draw(&frame, start, &mut sample)?;
+                stopwatch.draw(&Job { frame, lifetimes, elapsed_s, start }, &mut sample)?;
                 samples.push(sample);
                 progress(samples.len());
                 Ok(())

@@ -75,7 +75,9 @@ impl Route {
     /// The shot of one of its cues, from where it has got to.
     pub fn shot(&self, cued: &Shot) -> Shot {
         let Self::Tour(cameras) = self else { return cued.clone() };
-        Shot { cameras: vec![toured(cameras, cued.moment.tick)], ..cued.clone() }
+        let [earlier, now] =
+            [1, 0].map(|ago| toured(cameras, cued.moment.tick.saturating_sub(ago)));
+        Shot { cameras: vec![now], ..cued.clone() }.after(&[earlier])
     }
 }
 
