@@ -3,15 +3,16 @@
 // A nearer pixel comes with its own streak, and covers this one. Any other shows only for as long as
 // this one has moved out of the way, so it comes with this one's streak.
 
-// Where in its stretch of the streak each tap lies. A 2×2 ordered dither turns ghosts into grain.
+// How far from the middle of its stretch of the streak each tap lies, in stretches. A 2×2 ordered
+// dither turns ghosts into grain.
 fn jitter(pixel: vec2i) -> f32 {
-    return f32(((pixel.x ^ pixel.y) & 1) * 2 + (pixel.y & 1)) * 0.25 + 0.125;
+    return f32(((pixel.x ^ pixel.y) & 1) * 2 + (pixel.y & 1)) * 0.25 - 0.375;
 }
 
-// The share of a streak that lies in one stretch, given how many it spans each way. What is too
-// short to fill the first leaves the rest to the pixel itself.
-fn share(stretches: f32, stretch: f32) -> f32 {
-    return saturate(stretches - stretch) * 0.5 / max(stretches, 1.0);
+// The share of a streak that lies in the stretch from `start` on, given how many it spans each way.
+// The pixel itself stands for the middle one, so a streak that stays in that moves nothing.
+fn share(stretches: f32, start: f32) -> f32 {
+    return saturate(stretches - start) / max(stretches * 2.0, 1.0);
 }
 
 fn streaked(still: vec3f, position: vec2f, streak: vec2f) -> vec3f {
@@ -21,25 +22,22 @@ fn streaked(still: vec3f, position: vec2f, streak: vec2f) -> vec3f {
     if depth == 0.0 {
         own = sky_travel(position);
     }
-    // A short streak needs no more than a tap for each pixel.
-    let last = min(floor(length(streak)), view.optics.last_tap);
-    let taps = last + 1.0;
-    let stride = streak / taps;
-    let stretches_per_px = view.optics.streak_share / length(stride);
-    let phase = jitter(pixel);
+    // No stretch is shorter than a pixel, and one of just that length needs no dither.
+    let stretches = min(length(streak), view.optics.most_stretches);
+    let per_px = stretches / length(streak);
+    let stride = streak / stretches;
+    let phase = jitter(pixel) * (1.0 - per_px);
     // Weighted radiance, then the weight.
     var sum = vec4f();
-    for (var stretch = 0; f32(stretch) <= last; stretch++) {
-        var start = stretch;
-        for (var side = 0; side < 2; side++) {
-            let at = inside(0u, vec2i(floor(position + stride * (f32(start) + phase))));
+    for (var number = 1; f32(number) - 0.5 < stretches; number++) {
+        for (var side = -1; side <= 1; side += 2) {
+            let at = inside(0u, vec2i(floor(position + stride * (f32(number * side) + phase))));
             var moved = own;
             if textureLoad(prepass_depth, at, 0) > depth {
                 moved = textureLoad(velocity_travel, at, 0).xy;
             }
-            let weight = share(min(length(moved) * stretches_per_px, taps), f32(stretch));
-            sum += vec4(textureLoad(radiance, at, 0).rgb, 1.0) * weight;
-            start = -1 - start;
+            let spanned = min(length(moved) * (view.optics.streak_share * per_px), stretches);
+            sum += vec4(textureLoad(radiance, at, 0).rgb, 1.0) * share(spanned, f32(number) - 0.5);
         }
     }
     return (sum.rgb + still * max(1.0 - sum.a, 0.0)) * (MEAN_LIFT / max(sum.a, 1.0));

@@ -38,17 +38,18 @@ pub(crate) struct Motion<'a> {
     vicinity: Taps<'a>,
 }
 
-/// Where in its stretch of the streak each tap lies. A 2×2 ordered dither turns ghosts into grain.
+/// How far from the middle of its stretch of the streak each tap lies, in stretches. A 2×2 ordered
+/// dither turns ghosts into grain.
 #[inline(always)]
 fn jitter<F: Lane>(Texel([x, y]): Texel<F>) -> F {
-    F::from_stored(Exact::from_int(((x ^ y) & 1) * 2 + (y & 1))) * 0.25 + 0.125
+    F::from_stored(Exact::from_int(((x ^ y) & 1) * 2 + (y & 1))) * 0.25 - 0.375
 }
 
-/// The share of a streak that lies in one stretch, given how many it spans each way. What is too
-/// short to fill the first leaves the rest to the pixel itself.
+/// The share of a streak that lies in the stretch from `start` on, given how many it spans each way.
+/// The pixel itself stands for the middle one, so a streak that stays in that moves nothing.
 #[inline(always)]
-fn share<F: Real>(stretches: F, stretch: F) -> F {
-    (stretches - stretch).saturate() * 0.5 / stretches.max(F::splat(1.0))
+fn share<F: Real>(stretches: F, start: F) -> F {
+    (stretches - start).saturate() / (stretches * 2.0).max(F::splat(1.0))
 }
 
 impl Motion<'_> {
@@ -66,29 +67,27 @@ impl Motion<'_> {
         let depth = F::texel(self.depth, fragment.pixel).x;
         let drawn = xy(F::texel(self.velocity, fragment.pixel));
         let own = Vec2::select(depth.eq(zero), sky_travel(optics, position), drawn);
-        // A short streak needs no more than a tap for each pixel.
-        let last = streak.length().whole().min(F::splat(optics.last_tap));
-        let taps = last + 1.0;
-        let stride = streak / taps;
-        let stretches_per_px = F::splat(optics.streak_share) / stride.length();
-        let phase = jitter(Texel::of(fragment));
+        // No stretch is shorter than a pixel, and one of just that length needs no dither.
+        let stretches = streak.length().min(F::splat(optics.most_stretches));
+        let (per_px, stride) = (stretches / streak.length(), streak / stretches);
+        let phase = jitter(Texel::of(fragment)) * (one - per_px);
         // Weighted radiance, then the weight.
         let mut sum = Vec4::all(zero);
-        for number in 0..=optics.last_tap as i32 {
-            let stretch = F::splat(number as f32);
-            let within = stretch.le(last);
+        for number in 1..=optics.most_stretches as i32 {
+            let start = F::splat(number as f32 - 0.5);
+            let within = start.lt(stretches);
             if !within.any() {
                 break;
             }
-            for start in [number, -1 - number] {
-                let place = position + stride * (F::splat(start as f32) + phase);
+            for side in [-1, 1] {
+                let place = position + stride * (F::splat((number * side) as f32) + phase);
                 let at = componentwise!(place, |part| part.whole());
                 let (is_nearer, mut moved) = (depths.tap_at(at).x.gt(depth), own);
                 if is_nearer.any() {
                     moved = Vec2::select(is_nearer, xy(velocities.tap_at(at)), own);
                 }
-                let weight = share((moved.length() * stretches_per_px).min(taps), stretch);
-                let light = radiances.tap_at(at).xyz().extend(one) * weight;
+                let spanned = (moved.length() * (per_px * optics.streak_share)).min(stretches);
+                let light = radiances.tap_at(at).xyz().extend(one) * share(spanned, start);
                 sum = Vec4::select(within, sum + light, sum);
             }
         }

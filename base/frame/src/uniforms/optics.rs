@@ -30,8 +30,8 @@ uniforms! {
         streak_share: f32 = "f32",
         /// The farthest that a streak goes each way.
         longest_streak_px: f32 = "f32",
-        /// One less than the most taps that are taken each way along it.
-        last_tap: f32 = "f32",
+        /// The most stretches that it is cut into each way: half of the middle one, then a tap each.
+        most_stretches: f32 = "f32",
         /// The depth that is in focus.
         focus_depth: f32 = "f32",
         /// What a circle of confusion's radius gains as depth falls by 1, in texels of half the size.

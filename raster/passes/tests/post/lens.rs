@@ -229,6 +229,19 @@ fn a_still_thing_stays_sharp_before_what_moves_and_is_not_smeared_into_it() {
     }
 }
 
+/// A dither would serrate it, whether its own streak or a neighbour's set the taps.
+#[rstest]
+fn a_slow_edge_stays_straight(#[values(0.0, 16.0)] behind_px: f32, #[values(0.8, 1.6)] speed: f32) {
+    let spot = |[x, _]: [u32; 2]| match x < 100 {
+        true => Spot(0.0, 2.0, [speed, 0.0]),
+        false => Spot(8.0, 5.0, [behind_px, 0.0]),
+    };
+    let photo = Photo::of(shutter(360.0, Quality::Low), spot);
+    for ([x, _], light) in photo.pixels() {
+        assert_near(light, photo.at([x, 0]), 0.01);
+    }
+}
+
 #[rstest]
 fn no_blur_crosses_a_split_screen_of_any_size(
     #[values([1, 1], [2, 3], [37, 21], [150, 90])] size: [u32; 2],

@@ -57,11 +57,12 @@ impl MotionBlur {
 
     fn set(self, optics: &mut Optics, quality: Quality) {
         let taps_each_way = match quality {
-            Quality::Low => 3.0,
-            Quality::Medium => 5.0,
-            Quality::High => 9.0,
+            Quality::Low => 4.0,
+            Quality::Medium => 7.0,
+            Quality::High => 12.0,
         };
-        (optics.streak_share, optics.last_tap) = (self.shutter_deg / 720.0, taps_each_way - 1.0);
+        optics.streak_share = self.shutter_deg / 720.0;
+        optics.most_stretches = taps_each_way + 0.5;
     }
 }
 
