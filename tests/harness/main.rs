@@ -1,5 +1,6 @@
 //! The harness from outside: it passes what is right, and fails what is wrong for the right reason.
 
+mod ambience;
 mod determinism;
 mod faults;
 mod memory;

@@ -9,7 +9,7 @@ use twinpass::harness::{Adapter, Report};
 use crate::{Fixture, has_adapter};
 
 /// A copy of the shaders, with one edit.
-fn edited(stem: &str, old: &str, new: &str) -> TempDir {
+pub fn edited(stem: &str, old: &str, new: &str) -> TempDir {
     let copy = TempDir::new().unwrap();
     for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("gpu/shaders").read_dir().unwrap() {
         let path = entry.unwrap().path();
@@ -40,7 +40,7 @@ fn verify_with_edit(stem: &str, old: &str, new: &str) -> (Report, &'static [&'st
     (fixture.verify("materials"), legs)
 }
 
-fn first_pass_against(report: &Report, leg: &str) -> Option<&'static str> {
+pub fn first_pass_against(report: &Report, leg: &str) -> Option<&'static str> {
     report.comparisons.iter().find(|it| it.against == leg && it.unexplained > 0).map(|it| it.pass)
 }
 

@@ -38,6 +38,31 @@ fn each_frame_is_the_picture_of_its_tick(#[case] scene: &str) {
     assert!(frames(&sandbox, "é/animation.png") == pictures);
 }
 
+/// After tick 0, the camera looks up from dark ground to a bright sky.
+const GLANCE: &str = "version = 1
+sun.intensity = 0
+sky = { ground = [0.02, 0.02, 0.02], horizon = [0.5, 0.5, 0.5], zenith = [0.5, 0.5, 0.5] }
+post.exposure = {}
+[[cameras]]
+position = [0, 0, 0]
+keys = [{ tick = 0, target = [0, -5, -1] }, { tick = 1, target = [0, 5, -1] }]
+[end]
+";
+
+#[rstest]
+fn an_eye_is_dazzled_and_then_adapts(#[values("reference", "builtin")] leg: &str) {
+    let (sandbox, render) =
+        (Sandbox::new(), format!("render a.toml --size 8x8 --out . --on {leg}"));
+    std::fs::write(sandbox.path("a.toml"), GLANCE).unwrap();
+    sandbox.run(&format!("{render} --ticks 0..=240 --every 12")).expect(0, &[]);
+    sandbox.run(&format!("{render} --tick 240")).expect(0, &[]);
+
+    let greys = Vec::from_iter(frames(&sandbox, "animation.png").iter().map(|it| it.0[0]));
+    let settled = frames(&sandbox, "final.png")[0].0[0];
+    assert!(greys[1] > settled + 40 && greys[1..].iter().rev().is_sorted(), "{greys:?}");
+    assert_eq!(greys[20], settled);
+}
+
 #[rstest]
 #[case("2..5", 3)]
 #[case("2..=5", 4)]

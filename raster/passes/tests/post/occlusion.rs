@@ -3,6 +3,7 @@
 use glam::{DVec3, dvec3};
 use rstest::rstest;
 use twinpass_frame::passes::{DEPTH, DILATED, OBSCURANCE, OPENNESS};
+use twinpass_frame::uniforms::FLAT_SHARE;
 use twinpass_scene::post::{Occlusion, Post, Quality};
 
 use crate::support::{Bench, CAMERA};
@@ -75,7 +76,7 @@ fn a_crease_hides_the_share_that_its_angle_says(
     let along = if across == DVec3::X { [60, 61] } else { [61, 60] };
     // Only two of the four patterns lie on the crease itself.
     let solid = (bench.texel(DILATED, [60, 60])[0] + bench.texel(DILATED, along)[0]) / 2.0;
-    let expected = 1.0 - angle_deg as f32 / 180.0 - twinpass_frame::uniforms::FLAT_SHARE;
+    let expected = 1.0 - angle_deg as f32 / 180.0 - FLAT_SHARE;
     assert!((solid - expected).abs() < 0.1 * expected, "{solid}, not {expected}");
 
     // It fades away on both sides, and is gone beyond the radius and the blur.
@@ -84,6 +85,22 @@ fn a_crease_hides_the_share_that_its_angle_says(
     assert!(profile[..4].is_sorted() && profile[3..].iter().rev().is_sorted(), "{profile:?}");
     assert!(profile[3] > 0.75 * expected && profile[3] < expected, "{profile:?}");
     assert_eq!([profile[0], profile[6]], [0.0; 2]);
+}
+
+/// The floor comes nearly four radii towards the camera within the sphere's outline, yet hides nothing.
+#[test]
+fn a_floor_that_is_seen_at_a_graze_is_shaded_by_the_wall_on_it() {
+    let (sine, cosine) = libm::sincos(15_f64.to_radians());
+    let (floor, wall) = (dvec3(0.0, cosine, sine), dvec3(0.0, -sine, cosine));
+    let corner = |ray| plane(floor, ray).max(plane(wall, ray));
+    let bench = shade(Bench::new(post(Quality::High), SIZE), corner);
+    // One texel onto the floor, which is nearly half a radius from the wall. A cap of height h
+    // holds h²(3 − h)/4 of a sphere, and as much of its upper half.
+    let [x, y] = [60, 61];
+    let solid = (bench.texel(DILATED, [x, y])[0] + bench.texel(DILATED, [x + 1, y])[0]) / 2.0;
+    let height = 1.0 - 2.0 / 17.1 / sine as f32;
+    let expected = height * height * (3.0 - height) / 4.0 - FLAT_SHARE;
+    assert!((solid - expected).abs() < 0.1 * expected, "{solid}, not {expected}");
 }
 
 #[test]
@@ -104,7 +121,7 @@ fn what_is_far_in_front_leaves_no_halo_and_takes_no_shade() {
     for x in 100..120 {
         assert_eq!(lost(&bench, [x, 60]), 0.0, "a dark halo at {x}");
         let beside = lost(&bench, [x, 120]);
-        assert!(beside > 0.75 * in_the_open, "a bright halo at {x}: {beside} for {in_the_open}");
+        assert!(beside > 0.9 * in_the_open, "a bright halo at {x}: {beside} for {in_the_open}");
     }
     assert!((121..149).all(|x| lost(&bench, [x, 120]) == 0.0), "the blur crosses a silhouette");
 }
