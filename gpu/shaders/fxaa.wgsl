@@ -25,7 +25,7 @@ struct End {
 
 fn end(edge: Edge, along: vec2i) -> End {
     var pixels = 0;
-    var change = 0;
+    var change: i32;
     for (var taken = 0u; taken < view.display.edge_steps; taken++) {
         pixels += 1 << (taken / 3u);
         let at = edge.at + along * pixels;

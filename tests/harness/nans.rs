@@ -17,11 +17,15 @@ fn planted(fault: Fault) -> (Report, &'static [&'static str]) {
 }
 
 #[test]
-fn bloom_spreads_a_nan_far_past_its_pixels_on_every_leg() {
+fn a_mirrors_nan_is_found_on_every_leg_and_bloom_spreads_it() {
     let (report, legs) = planted(Fault::GgxNan);
-    let failed = report.checks.iter().filter(|it| it.name == "finite" && !it.ok);
-    assert_eq!(Vec::from_iter(failed.clone().map(|it| it.leg.name())), legs, "{report}");
-    assert!(failed.into_iter().all(|it| it.value > 1000), "{report}");
+    let differ = report.comparisons.iter().filter(|it| it.pass == "lighting" && it.unexplained > 0);
+    assert_eq!(Vec::from_iter(differ.map(|it| it.against)), legs, "{report}");
+    // A driver may store a NaN as zero in `Rg11b10Ufloat`, as SwiftShader does.
+    let spread = report.checks.iter().filter(|it| it.name == "finite" && !it.ok);
+    let spread = Vec::from_iter(spread.map(|it| (it.leg.name(), it.value > 1000)));
+    assert_eq!(spread.first(), Some(&("builtin", true)), "{report}");
+    assert!(spread.iter().all(|&(_, is_wide)| is_wide), "{report}");
 }
 
 #[test]
