@@ -20,6 +20,9 @@ pub(crate) struct Profile {
     pub rules: Rules,
     /// The same, but with the other rounding for each store that those didn't predict exactly.
     pub or_else: Rules,
+    /// SwiftShader reads the depth of each of several samples as far left of the centre as it lies
+    /// to the right. No specification allows that, so it goes by name and isn't probed.
+    pub mirrors_samples: bool,
 }
 
 const SIZE: [u32; 2] = [256; 2];
@@ -100,6 +103,7 @@ pub(super) fn profile(driver: &Driver) -> Result<Profile, Error> {
     Ok(Profile {
         rules: Rules { half, packed_float, ..geometry },
         or_else: Rules { half: or_half, packed_float: or_packed, ..geometry },
+        mirrors_samples: driver.name.contains("SwiftShader"),
     })
 }
 

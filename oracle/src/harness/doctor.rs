@@ -132,7 +132,7 @@ impl Examined {
 }
 
 impl Probed {
-    fn new(Profile { rules, or_else }: Profile, packs: bool) -> Self {
+    fn new(Profile { rules, or_else, .. }: Profile, packs: bool) -> Self {
         let store = |nearest: Rounding, other: Rounding| Store {
             rounding: match nearest {
                 Rounding::TowardZero => "toward zero",

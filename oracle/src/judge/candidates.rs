@@ -4,8 +4,9 @@ use std::cell::LazyCell;
 
 use rayon::prelude::*;
 use twinpass_maths::lanes::each;
-use twinpass_raster::{Rect, Rules, State, Winding, samples};
+use twinpass_raster::{Rect, State, Winding, samples};
 
+use super::Profile;
 use super::span::Span;
 use super::stage::Stage;
 use super::triangle::{Coverage, Triangle};
@@ -59,7 +60,7 @@ impl Floors {
 /// then in draw order. No texel is in two, and an atlas's would take a great deal of memory at once.
 pub(super) fn find(
     stage: &Stage,
-    rules: Rules,
+    profile: Profile,
     floors: &Floors,
 ) -> impl Iterator<Item = Vec<Candidate>> {
     let mut end = 0;
@@ -70,7 +71,7 @@ pub(super) fn find(
             if state.multisampled { &[Some(0), Some(1), Some(2), Some(3)] } else { &[None] };
         samples.iter().filter(|&&sample| floors.wants_any(state, sample)).map(move |&sample| {
             let searches = numbers.clone().into_par_iter();
-            let searches = searches.map(|draw| Search { stage, draw, sample, rules, floors });
+            let searches = searches.map(|draw| Search { stage, draw, sample, profile, floors });
             let mut found: Vec<_> = searches.flat_map(Search::instances).flatten_iter().collect();
             found.par_sort_unstable_by_key(|it| (it.index, it.draw, it.instance, it.triangle));
             found
@@ -85,14 +86,14 @@ struct Search<'a> {
     draw: usize,
     /// In a multisampled draw, the sample that stands in for each pixel's centre.
     sample: Option<usize>,
-    rules: Rules,
+    profile: Profile,
     floors: &'a Floors,
 }
 
 impl Search<'_> {
     fn instances(self) -> impl ParallelIterator<Item = Vec<Candidate>> {
         let draw = &self.stage.draws[self.draw];
-        let window = Window::new(draw.state.viewport, self.rules).about(self.sample);
+        let window = Window::new(draw.state.viewport, self.profile.rules).about(self.sample);
         let vertices = draw.indices.iter().max().map_or(0, |last| last + 1);
         draw.instances.clone().into_par_iter().flat_map(move |instance| {
             let four = |first: u32| {
@@ -115,10 +116,13 @@ impl Search<'_> {
 
     fn scan(&self, triangle: &Triangle, [instance, number]: [u32; 2], found: &mut Vec<Candidate>) {
         let state = &self.stage.draws[self.draw].state;
+        // How far to the right of the covered point the driver reads depth.
+        let mirrored = self.sample.filter(|_| self.profile.mirrors_samples);
+        let aside = mirrored.map_or(0.0, |it| f64::from(-2.0 * samples::offset(it)[0]));
         for winding in [Winding::CounterClockwise, Winding::Clockwise] {
             let facing = state.facing(winding).filter(|_| triangle.may_run(winding));
             let Some(front_facing) = facing else { continue };
-            let ceiling = LazyCell::new(|| triangle.ceiling());
+            let ceiling = LazyCell::new(|| triangle.ceiling(aside.abs()));
             for (row, columns) in triangle.rows(self.floors.reach(state)) {
                 for pixel in columns.map(|column| [column, row]) {
                     let index = self.floors.index(pixel, self.sample);
@@ -130,7 +134,8 @@ impl Search<'_> {
                     if coverage == Coverage::No {
                         continue;
                     }
-                    let depth = triangle.depth(&triangle.weights(centre(pixel), pixel));
+                    let [x, y] = centre(pixel);
+                    let depth = triangle.depth(&triangle.weights([x + aside, y], pixel));
                     if depth.rounded(1.0).high >= floor {
                         found.push(Candidate {
                             index,

@@ -120,7 +120,7 @@ impl Case<'_> {
             let floor = |(index, &bits)| if bits == 0 { f32::INFINITY } else { self.floor(index) };
             let depths = disputed.par_iter().enumerate().map(floor).collect();
             let floors = Floors { size: self.pairs[0].expected.size, depths };
-            for mut candidates in candidates::find(&self.stages[0], self.profile.rules, &floors) {
+            for mut candidates in candidates::find(&self.stages[0], self.profile, &floors) {
                 let texels = candidates.par_chunk_by_mut(|a, b| a.index == b.index);
                 let judged: Vec<_> =
                     texels.map(|it| (it[0].index, verdict(it[0].index as usize, it))).collect();

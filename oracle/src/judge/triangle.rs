@@ -111,15 +111,16 @@ impl Triangle {
         }
     }
 
-    /// A depth that none of its fragments exceeds.
-    pub fn ceiling(&self) -> f64 {
+    /// A depth that none of its fragments exceeds, if read at most this many pixels from where it covers.
+    pub fn ceiling(&self, beyond: f64) -> f64 {
         let Shape::Whole { unsnapped, snapped } = self.shape else { return 1.0 };
         let Window { planes, step, rounding, .. } = self.window;
         let [a, b, c] = each(|corner| self.window.depth(self.clip[corner].z, self.clip[corner].w));
         let depths = a.hull(b).hull(c).rounded(4.0 * WINDOW_ULPS);
         // A covered centre may lie outside the triangle that the planes come from.
         let steepness = steepness(if planes == Planes::Snapped { snapped } else { unsnapped });
-        (depths.high + (depths.high - depths.low) * steepness * (step + 3.0 * rounding)).min(1.0)
+        (depths.high + (depths.high - depths.low) * steepness * (beyond + step + 3.0 * rounding))
+            .min(1.0)
     }
 
     /// Whether it covers this pixel while running this way round.

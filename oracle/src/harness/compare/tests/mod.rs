@@ -94,7 +94,11 @@ fn capture(frame: &Frame) -> Capture {
 }
 
 fn judge(rules: Rules) -> Judge {
-    Judge::new(Simd::best(), Profile { rules, or_else: rules }, Formats::Listed)
+    Judge::new(
+        Simd::best(),
+        Profile { rules, or_else: rules, mirrors_samples: false },
+        Formats::Listed,
+    )
 }
 
 /// How one attachment of `actual` differs from what `frame` should leave there.
