@@ -25,7 +25,7 @@ pub fn msaa() -> Scene {
             ..Camera::looking_at(dvec3(-1.4, 2.9, 9.0), dvec3(4.5, 4.3, -14.0), 48.0)
         }],
         daylight: Daylight {
-            sun_direction: dvec3(0.86, 0.3, 0.1),
+            sun_direction: dvec3(0.8, 0.33, 0.42),
             sun_colour: [5.6, 3.7, 2.1],
             zenith_colour: [0.1, 0.22, 0.52],
             horizon_colour: [0.95, 0.68, 0.5],

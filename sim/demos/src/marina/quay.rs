@@ -79,7 +79,7 @@ fn pole_top(number: u8) -> Vec3 {
     vec3(
         if number.is_multiple_of(2) { -2.85 } else { 0.85 },
         DECK_M + 3.9,
-        5.0 - f32::from(number) * 6.5,
+        6.5 - f32::from(number) * 6.5,
     )
 }
 
@@ -113,11 +113,12 @@ fn beacon() -> Mesh {
         let next = glam::Quat::from_rotation_y(std::f32::consts::TAU / 12.0) * top;
         joined([rod(foot, top, 0.02), rod(top, next, 0.025)]).turned(f32::from(number) / 12.0)
     };
-    let head = [
+    let parts = [
+        round(&[[-2.0, 3.0], [0.0, 2.6], [0.0, 0.0]], 0xa89478),
         round(&[[9.3, 0.95], [9.6, 1.5], [9.7, 1.5], [9.7, 0.0]], 0x283038),
         round(&[[9.7, 0.65], [11.2, 0.65]], 0xf8e8b8),
         round(&[[11.2, 0.0], [11.2, 0.9], [12.1, 0.0]], 0xc03428),
         joined((0..12).map(baluster)).coloured(rgb(0x283038)),
     ];
-    joined((0..5).map(band).chain(head)).at([-4.5, DECK_M, ENDS_M[1] - 2.0])
+    joined((0..5).map(band).chain(parts)).at([-0.6, DECK_M, ENDS_M[1] - 2.0])
 }

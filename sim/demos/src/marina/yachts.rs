@@ -66,7 +66,7 @@ fn hull(hex: u32) -> Mesh {
             edge.z * round.x.signum() * round.x.abs().sqrt() * closed,
         )
     };
-    let paint = |at: Vec3, _| if at.y < 0.0 { rgb(0x282c34) } else { rgb(hex) };
+    let paint = |at: Vec3, _| if at.y < -0.25 { rgb(0x282c34) } else { rgb(hex) };
     let deck = |u: f32, v: f32| sheer(u) * vec3(1.0, 1.0, 2.0 * v - 1.0);
     let cabin = Loft::stack(&[[1.45, 0.0, 0.0], [1.45, 1.25, 0.7], [0.8, 1.6, 0.85]], 0.3, 0.08);
     let window =

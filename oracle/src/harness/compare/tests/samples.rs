@@ -76,3 +76,19 @@ fn a_pass_judged_alone_may_show_no_other_surface_than_that_depths() {
     actual[OPAQUE_COLOUR].words[2 * index + 2..][..2].fill(0);
     assert_eq!(blame(&frame, &actual), Some((OPAQUE_COLOUR, vec![index, index + 1])));
 }
+
+/// Across a plane that slopes along the rows, mirroring a sample exchanges its depth with another's.
+#[test]
+fn depths_at_mirrored_samples_are_explained_only_on_a_driver_that_reads_them_so() {
+    let mut sloping = pennant(-0.5, 0.25, RED);
+    Arc::make_mut(&mut sloping.mesh).positions[1][2] = 0.75;
+    let frame = multisampled([sloping]);
+    let mut actual = capture(&frame);
+    let [left, right] = [2, 1].map(|sample| sample_index([120, 32], sample));
+    actual[SAMPLE_DEPTH].words.swap(left, right);
+    assert_eq!(blame(&frame, &actual), Some((SAMPLE_DEPTH, vec![right, left])));
+
+    let mut mirroring = judge(Rules::default());
+    mirroring.profile.mirrors_samples = true;
+    assert!(mirroring.compare(&frame, &actual).iter().all(|it| it.unexplained.is_empty()));
+}
