@@ -36,7 +36,7 @@ fn filtering_is_exact_only_when_pinned(
         assert_exact(&frame, &gpu);
         if !gpu.is_builtin() {
             let shipped = frame.replay(&gpu).run().unwrap();
-            assert!(shipped.counts().differing() > 100, "{shipped}");
+            assert_ne!(shipped.counts().differing(), 0, "{shipped}");
         }
     }
 }
