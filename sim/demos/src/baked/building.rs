@@ -35,7 +35,7 @@ pub fn objects() -> Vec<Object> {
     let storey = wall([west, FRONT_M], [east, FRONT_M], [CEILING_M, EAVES_M]);
     let mut objects = vec![
         fixed(level([west, east], [SOUTH_M, NORTH_M], 0.0), paving()),
-        fixed(wall([east, NORTH_M], [east, SOUTH_M], [0.0, 5.2]), tinted(&plaster, 0xe0503a)),
+        fixed(wall([east, NORTH_M], [east, SOUTH_M], [0.0, 5.2]), tinted(&plaster, 0xe06848)),
         fixed(wall([west, SOUTH_M], [west, NORTH_M], [0.0, 5.2]), tinted(&plaster, 0x4c94e0)),
         fixed(wall([east, SOUTH_M], [west, SOUTH_M], [0.0, 2.9]), tinted(&plaster, 0xf0e8d8)),
         fixed(wall([west, NORTH_M], [east, NORTH_M], [0.0, CEILING_M]), tinted(&plaster, 0xf4eee0)),

@@ -15,11 +15,11 @@ use crate::crowd::{Kind, Move};
 
 const AFTERNOON: Daylight = Daylight {
     sun_direction: dvec3(-0.52, 0.6, 0.61),
-    sun_colour: [6.2, 5.4, 4.3],
+    sun_colour: [5.2, 4.5, 3.5],
     zenith_colour: [0.13, 0.28, 0.68],
     horizon_colour: [0.56, 0.66, 0.8],
     ground_colour: [0.26, 0.21, 0.16],
-    exposure: 0.62,
+    exposure: 0.6,
 };
 
 /// Coarse, since the scene is baked each time that it is loaded.
@@ -35,13 +35,13 @@ const BAKE: light::Options = light::Options {
 /// Who strolls, how many of them, and the middle and half the size of their rectangle.
 const STROLLERS: [(Kind, u32, DVec3, DVec2); 2] = [
     (Kind::Herald, 4, dvec3(-1.6, 0.0, -1.0), dvec2(2.6, 2.4)),
-    (Kind::Wizard, 3, dvec3(2.0, 0.0, -6.3), dvec2(3.8, 0.4)),
+    (Kind::Wizard, 3, dvec3(2.8, 0.0, -6.3), dvec2(3.0, 0.4)),
 ];
 
 /// Each camera's position, its target and its field of view; then the tick that it captures.
 const VIEWS: [(DVec3, DVec3, f64, u64); 2] = [
     (dvec3(-4.6, 1.75, 6.6), dvec3(1.4, 2.0, -5.0), 50.0, 90),
-    (dvec3(-5.6, 1.6, -7.2), dvec3(7.0, 1.5, -4.2), 52.0, 240),
+    (dvec3(-3.6, 1.6, -6.7), dvec3(7.0, 1.6, -4.4), 54.0, 240),
 ];
 
 pub fn scenario() -> Scenario {

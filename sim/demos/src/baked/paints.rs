@@ -23,7 +23,7 @@ pub fn papered(mut mesh: Mesh) -> Mesh {
 /// White, to be [`tinted`].
 pub fn plaster() -> Material {
     let mut plaster = pictured(128, 0.9, |uv| {
-        (Vec3::splat(0.74 + 0.26 * ramp(0.2, 0.7, fractal(uv * 7.0, 4))), 1.0)
+        (Vec3::splat(0.8 + 0.12 * ramp(0.2, 0.7, fractal(uv * 7.0, 4))), 1.0)
     });
     // The noise doesn't repeat, but it meets its own reflection.
     plaster.maps.iter_mut().flatten().for_each(|map| map.sampler.wrap = [Wrap::Mirror; 2]);
@@ -40,7 +40,7 @@ pub fn paving() -> Material {
         let ((column, across), (row, down)) = (cell(uv.x * 8.0), cell(uv.y * 8.0));
         let inset = 0.5 - (vec2(across, down) - 0.5).abs().max_element();
         let corner = ((uv * 4.0).fract() - 0.5).abs().element_sum();
-        let stone = rgb(0xcdbb9e).lerp(rgb(0xe4d8c0), hash(column, row));
+        let stone = rgb(0xc0aa8c).lerp(rgb(0xdccdb2), hash(column, row));
         let worn = stone * (0.88 + 0.24 * fractal(uv * 40.0 + 9.0 * hash(row, column), 2));
         let tile = worn.lerp(rgb(0x2c5c78), ramp(0.092, 0.082, corner));
         (rgb(0x8c7e6a).lerp(tile, ramp(0.008, 0.03, inset)), 1.0)
