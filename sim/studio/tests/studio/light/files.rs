@@ -45,7 +45,7 @@ fn a_bake_has_the_same_bits_with_any_threads_and_wherever_the_scene_is() {
 
     assert!(alone == bytes(&yard(), 5) && alone == bytes(&moved, 2));
     // On any machine too. Only a change to the baker may change this.
-    assert_eq!(xxh3_64(&alone), 0);
+    assert_eq!(xxh3_64(&alone), 3_101_460_484_484_848_702);
 }
 
 #[test]
@@ -54,7 +54,9 @@ fn the_first_version_still_lights_its_scene() {
     baking.apply(&mut scene).unwrap();
     assert!(baking.encode().unwrap() == fixture());
     let [shaded, sunlit] = [-0.5, 0.5].map(|x| at(&scene, 0, Vec3::X * x));
-    assert!(shaded.w < 0.0 && sunlit.w > 0.0 && sunlit.x > 1.5 * sunlit.z, "{shaded} {sunlit}");
+    assert!(shaded.w < 0.0 && sunlit.w > 0.0);
+    // The kiln glows red on both sides, and reflects the sun on one.
+    assert!(sunlit.x > shaded.x && shaded.x > shaded.z, "{shaded} {sunlit}");
     assert_within(0.001, [at(&scene, 1, Vec3::Y * 0.5).x - 0.5]);
 }
 
