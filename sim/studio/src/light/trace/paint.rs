@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec4};
 use twinpass_frame::uniforms::JOINT_WIDTH;
-use twinpass_frame::{Attributes, Map, Material, Motif, Slot, Texture, Wrap};
+use twinpass_frame::{Attributes, Map, Material, Motif, Slot, Wrap};
 
 /// Colours are read from the first mip level that is no larger: finer detail would only be noise.
 const COLOUR_SIDE: u32 = 256;
@@ -107,22 +107,25 @@ fn mean_cover(motif: Motif) -> f32 {
 
 /// The texel at `uv`, in the first level that is at most `side` each way.
 fn nearest(map: &Map, uv: Vec2, side: u32) -> Vec4 {
-    let (mut start, mut size) = (0, map.texture.size);
-    for [width, height] in Texture::level_sizes(size).skip(1) {
-        if size[0].max(size[1]) <= side {
-            break;
-        }
-        (start, size) = (start + size[0] as usize * size[1] as usize, [width, height]);
+    let (mut start, [mut width, mut height]) = (0, map.texture.size);
+    while width.max(height) > side {
+        start += width as usize * height as usize;
+        (width, height) = ((width / 2).max(1), (height / 2).max(1));
     }
-    let place = |axis: usize| {
-        let count = i64::from(size[axis]);
-        let at =
-            (Vec3::from(map.transform[axis]).dot(uv.extend(1.0)) * count as f32).floor() as i64;
-        (match map.sampler.wrap[axis] {
-            Wrap::Repeat => at.rem_euclid(count),
-            Wrap::Mirror => at.rem_euclid(2 * count).min((!at).rem_euclid(2 * count)),
-            Wrap::Clamp => at.clamp(0, count - 1),
-        }) as usize
+    let place = |axis: usize, count: u32| {
+        let at = Vec3::from(map.transform[axis]).dot(uv.extend(1.0));
+        let share = match map.sampler.wrap[axis] {
+            Wrap::Repeat => fraction(at),
+            Wrap::Mirror => 1.0 - (1.0 - 2.0 * fraction(at / 2.0)).abs(),
+            Wrap::Clamp => at,
+        };
+        ((share * count as f32) as u32).min(count - 1) as usize
     };
-    decoded(map.texture.texels[start + place(1) * size[0] as usize + place(0)])
+    decoded(map.texture.texels[start + place(1, height) * width as usize + place(0, width)])
+}
+
+/// What is over the whole number below. `floor` is a call on x86-64, and this is not.
+fn fraction(value: f32) -> f32 {
+    let over = value - value as i32 as f32;
+    if over < 0.0 { over + 1.0 } else { over }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::four::{Four, Vectors, lanes};
+use super::four::{Four, Vectors, lanes, least, most};
 use super::split::{Cluster, MOST_DEPTH};
 
 /// Marks a child as a leaf.
@@ -139,18 +139,18 @@ impl Tree {
                 let side = (backward >> axis) & 1;
                 let (near, far) = (node.corners[side].0[axis], node.corners[side ^ 1].0[axis]);
                 // A ray that lies in a box's face gives NaN, which is passed over.
-                entries = ((near - origin.0[axis]) * inverse.0[axis]).max(entries);
-                exits = ((far - origin.0[axis]) * inverse.0[axis]).min(exits);
+                entries = most((near - origin.0[axis]) * inverse.0[axis], entries);
+                exits = least((far - origin.0[axis]) * inverse.0[axis], exits);
             }
             let first = waiting;
-            for lane in lanes(entries.at_most(exits * Four::splat(LATE))) {
+            for lane in lanes(entries.simd_le(exits * Four::splat(LATE))) {
                 // The nearest goes on top.
                 let mut at = waiting;
-                while !ANY && at > first && stack[at - 1].1 < entries.0[lane] {
+                while !ANY && at > first && stack[at - 1].1 < entries.as_array()[lane] {
                     stack[at] = stack[at - 1];
                     at -= 1;
                 }
-                stack[at] = (node.children[lane], entries.0[lane]);
+                stack[at] = (node.children[lane], entries.as_array()[lane]);
                 waiting += 1;
             }
         }
@@ -167,17 +167,17 @@ impl Leaf {
         let scale = Four::splat(1.0) / along.dot(&sideways);
         let (second, third) = (offset.dot(&sideways) * scale, direction.dot(&upward) * scale);
         let distance = across.dot(&upward) * scale;
-        let inside = Four::splat(-OVERLAP).at_most(second.min(third))
-            & (second + third).at_most(Four::splat(1.0 + OVERLAP))
-            & Four::splat(0.0).at_most(distance)
-            & distance.at_most(Four::splat(reach));
+        let inside = Four::splat(-OVERLAP).simd_le(least(second, third))
+            & (second + third).simd_le(Four::splat(1.0 + OVERLAP))
+            & Four::splat(0.0).simd_le(distance)
+            & distance.simd_le(Four::splat(reach));
         for lane in lanes(inside) {
-            let (second, third) = (second.0[lane], third.0[lane]);
+            let (second, third) = (second.as_array()[lane], third.as_array()[lane]);
             visit(Hit {
                 triangle: self.triangles[lane],
-                distance: distance.0[lane],
+                distance: distance.as_array()[lane],
                 weights: Vec3::new(1.0 - second - third, second, third),
-                is_front: scale.0[lane] > 0.0,
+                is_front: scale.as_array()[lane] > 0.0,
             });
         }
     }
