@@ -116,7 +116,7 @@ impl File {
         draft.scenario.stage.daylight = lighting::daylight(&self.sun, &self.sky);
         draft.scenario.stage.shadows = self.shadows.fitted(&draft.scenario, draft.scenery);
         draft.scenario.stage.shading = post::shading(self.shading.as_ref(), draft.document)?;
-        draft.scenario.stage.post = self.post.post(draft.document)?;
+        draft.scenario.stage.post = self.post.post(draft.document, draft.names())?;
         self.lights.iter().try_for_each(|it| lighting::add(it, draft))
     }
 }

@@ -68,7 +68,7 @@ effects! {
 }
 
 impl Chain {
-    pub fn post(&self, document: &Document) -> Result<Post> {
+    pub fn post(&self, document: &Document, names: &mut twinpass_scene::Names) -> Result<Post> {
         let mut post = Post::default();
         if let Some(word) = &self.preset {
             post.choose(named(word, "preset", Preset::ALL, Preset::name, document)?);
@@ -77,10 +77,13 @@ impl Chain {
             post.quality = named(word, "quality", Quality::ALL, Quality::name, document)?;
         }
         if let Some(file) = &self.lut {
-            post.grading = Some(read(file, Lut::read, document)?);
+            let lut = post.grading.insert(read(file, Lut::read, document)?);
+            names.give(lut.table(), file.get_ref());
         }
         if let Some(file) = &self.dirt {
-            post.bloom.get_or_insert_default().dirt = Some(read(file, Dirt::read, document)?);
+            let dirt = read(file, Dirt::read, document)?;
+            names.give(dirt.table(), file.get_ref());
+            post.bloom.get_or_insert_default().dirt = Some(dirt);
         }
         self.tune(&mut post, document)?;
         for word in &self.without {

@@ -205,6 +205,19 @@ fn a_lock_that_is_cut_short_newer_or_wanted_and_missing_does_not_pass() {
 }
 
 #[test]
+fn a_ship_file_locks_its_hulls_and_its_parts_stay_apart() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("sim/studio/tests/fixtures", "ships");
+    let line = "audit ships/version-1.ship.toml";
+    sandbox.run(&format!("INSTA_UPDATE=always {line}")).expect(0, &["4 shapes", "no candidates"]);
+    sandbox.run(line).expect(0, &["as locked"]);
+    sandbox.edit("ships/version-1.ship.toml", |text| {
+        text.replacen("hull = [", "hull = [[0, 9, 0],", 1)
+    });
+    sandbox.run(line).expect(1, &["hull `", "` was "]);
+}
+
+#[test]
 fn the_simulated_built_in_scenes_match_their_locks() {
     let sandbox = Sandbox::new();
     sandbox.run("CI=1 audit dogfight patrol shed-wing --json out.json").expect(0, &[]);

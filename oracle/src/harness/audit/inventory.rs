@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use serde::Serialize;
-use twinpass_frame::{Bake, Material, Mesh, Slides, Slot, Texture};
+use twinpass_frame::{Bake, Material, Mesh, Slides, Slot, Table, Texture};
 use twinpass_scene::animation::Figure;
 use twinpass_scene::crowd::Character;
-use twinpass_scene::{Bounds, Names, Object};
+use twinpass_scene::ship::Ship;
+use twinpass_scene::{Bounds, Names, Object, Scene};
 use twinpass_world::{Band, Spawn};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -48,6 +49,8 @@ pub(super) enum Kind {
     /// A character's baked clips.
     Bake,
     Slides,
+    /// A grade's lookup table, or lens dirt.
+    Table,
 }
 
 /// One target's use of one asset.
@@ -74,21 +77,16 @@ impl<'a> Inventory<'a> {
         let (scenario, stage) = (target.scenario(), target.stage());
         let (placed, assets, by_address, by_id) = Default::default();
         let mut all = Self { placed, assets, names: &stage.names, by_address, by_id };
-        for (number, object) in stage.objects.iter().enumerate() {
-            let can_merge = object.can_merge() && !stage.past.objects.contains_key(&number);
-            all.object(object, DAffine3::IDENTITY, 1, None).can_merge = can_merge;
-        }
-        stage.figures.iter().for_each(|figure| all.figure(figure));
-        for crowd in &stage.crowds {
-            crowd.members.iter().for_each(|it| all.baked(&crowd.character, it.world_from_model, 1));
-        }
-        // A ship file's stage is its ship, and its match is only for `sim`.
-        if target.is_played {
-            scenario.ships.iter().for_each(|spawn| all.ship(spawn));
-            scenario.bands.iter().for_each(|band| all.band(band));
-        }
-        if let Some(slides) = &stage.slides {
-            all.note(slides, 1, None, of_slides);
+        match &scenario.ships[..] {
+            // A ship file: its stage only shows its ship, and its match is only for `sim`.
+            [spawn, ..] if !target.is_played => all.ship(&spawn.ship, DAffine3::IDENTITY),
+            spawns => {
+                all.stage(stage);
+                for Spawn { ship, position, rotation, .. } in spawns {
+                    all.ship(ship, DAffine3::from_rotation_translation(*rotation, *position));
+                }
+                scenario.bands.iter().for_each(|band| all.band(band));
+            }
         }
         all
     }
@@ -110,6 +108,29 @@ impl<'a> Inventory<'a> {
         meshes.into_iter().map(|(at, mesh)| (at, Bounds::of_positions(&mesh.positions))).collect()
     }
 
+    fn stage(&mut self, stage: &'a Scene) {
+        for (number, object) in stage.objects.iter().enumerate() {
+            let can_merge = object.can_merge() && !stage.past.objects.contains_key(&number);
+            self.object(object, DAffine3::IDENTITY, 1, None).can_merge = can_merge;
+        }
+        stage.figures.iter().for_each(|figure| self.figure(figure));
+        for crowd in &stage.crowds {
+            crowd
+                .members
+                .iter()
+                .for_each(|it| self.baked(&crowd.character, it.world_from_model, 1));
+        }
+        if let Some(slides) = &stage.slides {
+            self.note(slides, 1, None, of_slides);
+        }
+        if let Some(lut) = &stage.post.grading {
+            self.note(lut.table(), 1, None, |it| of_table(it, "a grade"));
+        }
+        if let Some(dirt) = stage.post.bloom.as_ref().and_then(|it| it.dirt.as_ref()) {
+            self.note(dirt.table(), 1, None, |it| of_table(it, "lens dirt"));
+        }
+    }
+
     fn figure(&mut self, figure: &'a Figure) {
         let (rig, rest) = (&figure.rig, figure.rig.posture([]));
         for part in &rig.parts {
@@ -122,8 +143,7 @@ impl<'a> Inventory<'a> {
         }
     }
 
-    fn ship(&mut self, Spawn { ship, position, rotation, .. }: &'a Spawn) {
-        let world_from_ship = DAffine3::from_rotation_translation(*rotation, *position);
+    fn ship(&mut self, ship: &'a Ship, world_from_ship: DAffine3) {
         for part in &ship.parts {
             let name = format!("{}#{}", ship.name, part.name);
             part.objects.iter().for_each(|it| _ = self.object(it, world_from_ship, 1, Some(&name)));
@@ -241,6 +261,10 @@ fn of_texture(Texture { size: [width, height], texels }: &Texture) -> Contents {
 fn of_slides(slides: &Slides) -> Contents {
     let about = format!("{} of {}x{}", slides.layers().len(), slides.size[0], slides.size[1]);
     Contents::new(Kind::Slides, &[bytemuck::cast_slice(&slides.texels)], about)
+}
+
+fn of_table(Table(entries): &Table, about: &str) -> Contents {
+    Contents::new(Kind::Table, &[bytemuck::cast_slice(entries)], about.into())
 }
 
 fn of_bake(bake: &Bake) -> Contents {

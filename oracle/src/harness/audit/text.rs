@@ -115,6 +115,7 @@ impl Display for AssetUse {
                 Kind::Texture => "textures",
                 Kind::Bake => "baked clips",
                 Kind::Slides => "slides",
+                Kind::Table => "tables",
             };
             let shared = entries.iter().filter(|it| it.scenes.len() > 1).count();
             write!(f, "  {kind}: {}, of which scenes share {shared}", entries.len())?;
