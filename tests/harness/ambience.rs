@@ -35,12 +35,14 @@ fn the_edited_pass_is_blamed(
 }
 
 #[rstest]
-#[case::adapts_at_once("log2(view.eye.last) - sought_stops", "0.0")]
-#[case::rates_swapped("view.eye.half_lives_s", "view.eye.half_lives_s.yx")]
-#[case::leaves_nothing_out("view.eye.shares", "vec2(0.0, 1.0)")]
-fn a_wrong_exposure_breaks_both_checks(#[case] old: &str, #[case] new: &str) {
+#[case::adapts_at_once("log2(view.eye.last) - sought_stops", "0.0", &["truth", "adaptation"])]
+#[case::swaps_its_rates("half_lives_s", "half_lives_s.yx", &["truth", "adaptation"])]
+#[case::leaves_nothing_out("view.eye.shares", "vec2(0.0, 1.0)", &["truth"])]
+#[case::leaves_its_range("range.y", "range.y + 1.0", &["adaptation"])]
+fn a_wrong_exposure_breaks_a_check(#[case] old: &str, #[case] new: &str, #[case] checks: &[&str]) {
     let report = verify_with_edit("exposure", old, new);
-    let broken = report.checks.iter().filter(|it| !it.ok).map(|it| (it.name, it.leg.name()));
-    let expected = [("exposure-truth", "builtin"), ("exposure-adaptation", "builtin")];
-    assert_eq!(Vec::from_iter(broken), expected, "{report}");
+    let broken =
+        report.checks.iter().filter(|it| !it.ok).map(|it| format!("{} {}", it.leg, it.name));
+    let expected = checks.iter().map(|it| format!("builtin exposure-{it}"));
+    assert_eq!(Vec::from_iter(broken), Vec::from_iter(expected), "{report}");
 }

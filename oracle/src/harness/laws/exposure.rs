@@ -18,8 +18,8 @@ const ALLOWED_STOPS: f64 = 1.0 / 512.0;
 /// The frames through which an exposure is carried, and the time between them.
 const FRAMES: u32 = 4;
 const FRAME_S: f32 = 1.0 / 30.0;
-/// Room for four panes, each with several squares.
-const SKY_SIZE: [u32; 2] = [64, 36];
+/// Room for four panes.
+const SKY_SIZE: [u32; 2] = [32, 16];
 
 /// The panes whose exposure isn't what the scene's settings give at this moment.
 pub(super) fn truth(trial: &mut Trial) -> Result<Option<Finding>, Error> {
@@ -30,31 +30,37 @@ pub(super) fn truth(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     }))
 }
 
-/// The panes that go wrong when an exposure is carried from frame to frame, down from above its
-/// range and then up from below it. What it adapts to matters little, so only the sky is drawn.
+/// The panes that go wrong when an exposure is carried from frame to frame: from above its range
+/// towards the bottom, and from below it towards the top. A key beyond any luminance leads it there
+/// whatever the picture, so only the sky is drawn.
 pub(super) fn adaptation(trial: &mut Trial) -> Result<Option<Finding>, Error> {
-    let Scene { daylight, post: Post { exposure, .. }, .. } = *trial.truth.scene();
-    let sky = Scene { daylight, post: Post { exposure, ..Post::default() }, ..Scene::default() };
-    let Some(eye) = Eye::of(&sky) else { return Ok(None) };
-    let mut frame = Planner::new(&sky).frame(&Shot::new(&trial.shot.cameras, SKY_SIZE));
-
-    let ([least, most], mut wrong) = (eye.range_stops(), Vec::new());
-    for start_stops in [most + 1.0, least - 1.0] {
-        let start = libm::exp2(start_stops) as f32;
-        frame.adapt_exposure(&vec![start; frame.panes.len()], FRAME_S);
-        let mut capture = trial.draw(&frame, &[METER, EXPOSURE])?;
-        for _ in 1..FRAMES {
-            // The wgpu renderer is told nothing: it must have kept the exposure on its device.
-            match trial.leg {
-                Leg::Reference => frame.adapt_exposure(&scales(&capture), FRAME_S),
-                leg => trial.legs.renderer(leg)?.1.carry_exposure(FRAME_S),
-            }
-            capture = trial.draw(&frame, &[METER, EXPOSURE])?;
-        }
-        let elapsed_s = f64::from(FRAMES) * f64::from(FRAME_S);
-        wrong.extend(eye.wrong_panes(&frame, &capture, start_stops, elapsed_s));
+    let Some(eye) = Eye::of(trial.truth.scene()) else { return Ok(None) };
+    let ([least, most], beyond) = (eye.range_stops(), -f64::from(FIRST_BIN_STOPS) + 1.0);
+    let mut wrong = Vec::new();
+    for (start_stops, key_stops) in [(most + 1.0, least - beyond), (least - 1.0, most + beyond)] {
+        let settings = Exposure { key: libm::exp2(key_stops) as f32, ..eye.settings };
+        let post = Post { exposure: Some(settings), ..Post::default() };
+        let sky = Scene { daylight: trial.truth.scene().daylight, post, ..Scene::default() };
+        let mut frame = Planner::new(&sky).frame(&Shot::new(&trial.shot.cameras, SKY_SIZE));
+        frame.adapt_exposure(&vec![libm::exp2(start_stops) as f32; frame.panes.len()], FRAME_S);
+        let (last, elapsed_s) = (play(trial, &mut frame)?, f64::from(FRAMES) * f64::from(FRAME_S));
+        wrong.extend(Eye { settings, ..eye }.wrong_panes(&frame, &last, start_stops, elapsed_s));
     }
     Ok(Some(Finding::at(EXPOSURE, wrong)))
+}
+
+/// The last of [`FRAMES`], each of which goes on from the one before.
+fn play(trial: &mut Trial, frame: &mut Frame) -> Result<Capture, Error> {
+    let mut capture = trial.draw(frame, &[METER, EXPOSURE])?;
+    for _ in 1..FRAMES {
+        // The wgpu renderer is told nothing: it must have kept the exposure on its device.
+        match trial.leg {
+            Leg::Reference => frame.adapt_exposure(&scales(&capture), FRAME_S),
+            leg => trial.legs.renderer(leg)?.1.carry_exposure(FRAME_S),
+        }
+        capture = trial.draw(frame, &[METER, EXPOSURE])?;
+    }
+    Ok(capture)
 }
 
 fn scales(capture: &Capture) -> Vec<f32> {

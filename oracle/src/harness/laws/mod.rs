@@ -126,7 +126,7 @@ const LAWS: &[(&str, Law, Needs)] = &[
     ("skinning-truth", skinning::truth, Needs::Leg),
     ("part-conservation", parts::conservation, Needs::Leg),
     ("exposure-truth", exposure::truth, Needs::Capture),
-    ("exposure-adaptation", exposure::adaptation, Needs::Frames),
+    ("exposure-adaptation", exposure::adaptation, Needs::Leg),
 ];
 
 /// The name of each check that a scene file can choose.

@@ -3,7 +3,7 @@
 
 use twinpass_frame::Frame;
 use twinpass_frame::passes::{
-    Attachment, BASE_COLOUR, DEPTH, EVEN_LIGHTS, MATERIAL, NORMAL, OBJECT_ID, ODD_LIGHTS,
+    Attachment, BASE_COLOUR, DEPTH, EVEN_LIGHTS, EXPOSURE, MATERIAL, NORMAL, OBJECT_ID, ODD_LIGHTS,
     OPAQUE_COLOUR, PASSES, Pass, SAMPLE_COLOUR, SAMPLE_DEPTH, SHADOW_MAP, SKINNED_POSITION,
     SUNLIGHT,
 };
@@ -13,7 +13,7 @@ use super::reach::Reach;
 use crate::harness::takes::Take;
 
 /// What a check reads of the view's own frame. One that isn't listed may read anything.
-const READS: [(&str, &[Attachment]); 8] = [
+const READS: [(&str, &[Attachment]); 9] = [
     ("prepass-agreement", &[DEPTH, OBJECT_ID, OPAQUE_COLOUR, SAMPLE_DEPTH, SAMPLE_COLOUR]),
     ("holes", &[DEPTH, OBJECT_ID]),
     ("see-through", &[DEPTH, OBJECT_ID]),
@@ -22,6 +22,7 @@ const READS: [(&str, &[Attachment]); 8] = [
     ("light-sum", &[DEPTH, BASE_COLOUR, NORMAL, MATERIAL, EVEN_LIGHTS, ODD_LIGHTS]),
     ("skinning-truth", &[SKINNED_POSITION]),
     ("part-conservation", &[]),
+    ("exposure-adaptation", &[]),
 ];
 
 /// The checks that draw frames of their own in this view, each with the pass that it examines.
@@ -33,6 +34,7 @@ impl Checks {
         let drawing = [
             ("skinning-truth", SKINNED_POSITION, draws.any(|it| it.deform.bake().is_some())),
             ("part-conservation", DEPTH, !take.breaks.is_empty()),
+            ("exposure-adaptation", EXPOSURE, frame.effects.exposure),
         ];
         let examined = |(name, attachment, applies): (_, Attachment, bool)| {
             let mut passes = PASSES.iter().zip(modules);
