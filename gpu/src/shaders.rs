@@ -19,15 +19,12 @@ macro_rules! built_in {
 }
 
 const BUILT_IN: &[(&str, &str)] = &built_in!(
-    "bokeh" "confusion" "defocus" "focus" "motion" "reach" "travel" "velocity" "vicinity"
-    "dilate" "exposure" "histogram" "likeness" "meter" "obscurance" "openness" "soften"
-    "bones" "brdf" "burns" "cascades" "daylight" "deform" "direction" "forward" "gbuffer" "lighting"
-    "lights" "material" "pattern" "prepass" "punctual" "screen" "shadow" "skinning" "sky" "sunlight"
-    "surface" "tonemap" "waves"
-    "coverage" "cutout" "multisample" "opaque" "resolve" "shading"
-    "baked" "lightmap" "tent"
-    "taps"
-    "composite" "fxaa" "glare" "grade" "layer" "pyramid" "shrink" "spread"
+    "baked" "bokeh" "bones" "brdf" "burns" "cascades" "composite" "confusion" "coverage" "cutout"
+    "daylight" "defocus" "deform" "dilate" "direction" "exposure" "focus" "forward" "fxaa" "gbuffer"
+    "glare" "grade" "histogram" "layer" "lighting" "lightmap" "lights" "likeness" "material" "meter"
+    "motion" "multisample" "obscurance" "opaque" "openness" "pattern" "prepass" "punctual" "pyramid"
+    "reach" "resolve" "screen" "shading" "shadow" "shrink" "skinning" "sky" "soften" "spread"
+    "sunlight" "surface" "taps" "tent" "tonemap" "travel" "velocity" "vicinity" "waves"
 );
 
 /// The renderer's WGSL. The default is what was in `gpu/shaders` when it was built.

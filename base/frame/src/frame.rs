@@ -130,10 +130,11 @@ impl Frame {
         draws.map(Draw::triangles).sum()
     }
 
-    /// The meshes that `pass` draws, in order, with where each list is seen from.
+    /// The meshes that `pass` draws, in order, with where each list is seen from. None if it is idle.
     pub fn draws(&self, pass: &Pass) -> Vec<(&Sight, &[Draw])> {
         let panes = self.panes.iter();
         match pass.geometry {
+            _ if !self.runs(pass) => Vec::new(),
             Geometry::Casters => {
                 panes.flat_map(|it| &it.cascades).map(|it| (it, &*it.draws)).collect()
             }

@@ -80,7 +80,7 @@ fn a_survivor_is_listed_and_can_fail_the_run() {
 #[test]
 fn an_endless_loop_is_stopped_and_the_hunt_goes_on() {
     let sandbox = with_shaders();
-    let delay = "var turns = view.passes; while turns > 1u { turns /= 2u; } let exposed";
+    let delay = "var turns = view.passes.x; while turns > 1u { turns /= 2u; } let exposed";
     sandbox.edit("shaders/tonemap.wgsl", |text| text.replace("let exposed", delay));
     let endless = id(&sandbox, "tonemap", "turns /= 2u", "2", 2);
     let (victim, survivor) =
