@@ -6,14 +6,16 @@ use glam::{DAffine3, DVec3};
 use rstest::rstest;
 use twinpass_device::Simd;
 use twinpass_frame::passes::{self, FINAL, Formats, PASSES, SHADOW_MAP, SKINNED_POSITION};
-use twinpass_frame::{Attributes, Draw, Frame, Material, Mesh, Skin, Slides};
+use twinpass_frame::{Attributes, Draw, Frame, Material, Mesh, Shading, Skin, Slides};
 use twinpass_gpu::{Renderer, texture_format};
 use twinpass_maths::format::Format;
 use twinpass_passes::Reference;
 use twinpass_picture::Picture;
 use twinpass_raster::Rules;
 use twinpass_scene::light::Light;
-use twinpass_scene::{Object, Shadows};
+use twinpass_scene::post::{Post, Preset, Quality};
+use twinpass_scene::{Object, Scene, Shadows};
+use twinpass_studio::light;
 
 use super::*;
 use crate::texels::picture_of_buffer;
@@ -40,14 +42,15 @@ impl Application {
         let target = driver.target(texture_format(FINAL.format), frame.size);
         renderer.render(frame, &target).unwrap();
         driver.finish().unwrap();
-        for attachment in passes::attachments() {
+        // What is resolved from samples stands for them.
+        for attachment in passes::attachments().filter(|it| it.writer().samples() == 1) {
             let format = frame.format_of(attachment, renderer.formats());
             let drawn = match (renderer.attachment(attachment), renderer.buffer(attachment)) {
                 (Some(texture), _) => Some(driver.read(texture)),
                 (_, Some(buffer)) => {
                     Some(driver.read_bytes(buffer).map(|it| picture_of_buffer(&it, format)))
                 }
-                _ => (attachment == FINAL).then(|| driver.read(target.texture())),
+                _ => (attachment == frame.shown()).then(|| driver.read(target.texture())),
             };
             let exists = frame.runs(attachment.writer());
             let expected = exists.then(|| Picture::from(reference.image(attachment)));
@@ -57,7 +60,7 @@ impl Application {
 }
 
 /// A skinned figure in the sun and a lamp's light, behind a pane of glass.
-fn frame_with_every_pass() -> Frame {
+fn busy_scene() -> Scene {
     let demo = twinpass_demos::DEMOS.iter().find(|demo| demo.name == "puppet").unwrap();
     let mut scene = demo.scenario().stage;
     let camera = scene.cameras[0];
@@ -73,19 +76,29 @@ fn frame_with_every_pass() -> Frame {
     scene.objects.push(Object::new(Arc::new(triangle), Arc::new(glass), place));
     scene.lights.push(Light::point(ahead + DVec3::Y, [1.0; 3], 20.0));
     scene.shadows = Some(Shadows { side: 256, ..Shadows::default() });
-    let frame = scene.frame(&camera, [96, 64]);
-    assert_eq!(frame.passes().count(), PASSES.len());
-    frame
+    scene
+}
+
+fn busy_frame() -> Frame {
+    let scene = busy_scene();
+    scene.frame(&scene.cameras[0], [96, 64])
 }
 
 #[test]
 fn every_pass_runs_with_no_feature_and_the_default_limits() {
-    Application::new(wgpu::Limits::default()).check(&frame_with_every_pass());
+    let (mut application, mut scene) = (Application::new(wgpu::Limits::default()), busy_scene());
+    scene.post = Post { quality: Quality::High, ..Preset::Campaign.into() };
+    let options = light::Options { side: 128, rays: 4, sun_map_side: 64, ..Default::default() };
+    light::bake(&scene, &options).unwrap().apply(&mut scene).unwrap();
+    let frame = scene.frame(&scene.cameras[0], [96, 64]);
+    let frames = Vec::from_iter(Shading::ALL.iter().map(|&it| frame.shaded(it)));
+    frames.iter().for_each(|frame| application.check(frame));
+    assert_eq!(PASSES.iter().find(|pass| !frames.iter().any(|it| it.runs(pass))), None);
 }
 
 #[test]
 fn a_skin_may_take_more_than_one_row_of_workgroups() {
-    let frame = frame_with_every_pass();
+    let frame = busy_frame();
     let longest = frame.skins.iter().map(|skin| skin.mesh.positions.len().div_ceil(64)).max();
     let (workgroups, side) = longest.map(|it| (it as u32, it.isqrt() as u32 + 1)).unwrap();
     assert!(side < workgroups);
@@ -95,7 +108,7 @@ fn a_skin_may_take_more_than_one_row_of_workgroups() {
 
 #[test]
 fn nothing_of_one_frame_shows_in_the_next() {
-    let (mut application, full) = (Application::new(Default::default()), frame_with_every_pass());
+    let (mut application, full) = (Application::new(Default::default()), busy_frame());
     let mut longer = full.clone();
     let first_vertex = full.skinned_vertices();
     let (mesh, first) = (&full.skins[0].mesh, full.skins[0].clone());
@@ -117,7 +130,7 @@ fn nothing_of_one_frame_shows_in_the_next() {
 
 #[test]
 fn empty_meshes_draws_skins_and_scissors_are_skipped() {
-    let mut frame = frame_with_every_pass();
+    let mut frame = busy_frame();
     let (first_vertex, pane) = (frame.skinned_vertices(), &mut frame.panes[0]);
     for draws in [&mut pane.sight.draws, &mut pane.blended, &mut pane.cascades[0].draws] {
         let draw = draws[0].clone();
@@ -142,8 +155,7 @@ fn empty_meshes_draws_skins_and_scissors_are_skipped() {
 #[case(|it: &mut Frame| it.slides = slides(257), "the number of slides is 257")]
 #[case(|it: &mut Frame| it.slides = slides(0), "can't be made of 0 texels")]
 fn a_frame_that_cannot_be_drawn_is_refused(#[case] spoil: fn(&mut Frame), #[case] phrase: &str) {
-    let (mut application, mut frame) =
-        (Application::new(Default::default()), frame_with_every_pass());
+    let (mut application, mut frame) = (Application::new(Default::default()), busy_frame());
     spoil(&mut frame);
     let message = application.renderer.prepare(&frame).unwrap_err().to_string();
     assert!(message.contains(phrase), "{message}");
