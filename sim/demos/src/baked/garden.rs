@@ -1,5 +1,5 @@
 //! What stands in the yard. Between them these things take light in each way that there is: the
-//! trees sway, the water is blended, the vine is masked, and an awning is seen from behind.
+//! trees sway, the water is blended, the vine is masked, and the banner is seen from behind.
 
 use glam::{Affine3A, DAffine3, Quat, Vec3, vec3};
 use twinpass_frame::{Material, Mesh};
@@ -30,7 +30,7 @@ pub fn objects() -> Vec<Object> {
         object(prism(8, &[[0.4, 1.25], [0.4, 0.0]]), water, at_fountain),
         object(pergola(), plain(0x7c5436, 0.0, 0.7), DAffine3::IDENTITY),
         object(foliage(46, vec3(2.6, 0.22, 0.5), 0.75), leaves.clone(), vine()),
-        object(awnings(), canvas(), DAffine3::IDENTITY),
+        object(cloths(), canvas(), DAffine3::IDENTITY),
     ];
     let crown = foliage(70, vec3(0.62, 0.6, 0.62), 0.6).at([0.0, 1.95, 0.0]);
     objects.extend(copies(potted_trunk(), plain(0xffffff, 0.0, 0.7), TREES));
@@ -65,13 +65,13 @@ fn vine() -> DAffine3 {
     pose([-0.4, f64::from(SLATS_M) + 0.05, POSTS_Z_M.into()], [0.0; 3])
 }
 
-/// One slopes out from the east wall, and one lies on the pergola. Their fronts face the sky.
-fn awnings() -> Mesh {
+/// An awning that slopes out from the east wall, and a banner across the arcade, which faces east.
+fn cloths() -> Mesh {
     let ([high, low], [north, south]) = ([HALF_WIDTH_M, HALF_WIDTH_M - 1.5], [-0.6, 1.6]);
     let edge = |x: f32, y: f32| [north, south].map(|z| vec3(x, y, z));
     let ([a, b], [c, d]) = (edge(low, 2.7), edge(high, 3.5));
-    let laid = [[-1.0, 7.0], [3.0, 7.0], [3.0, 3.8], [-1.0, 3.8]];
-    faceted([[a, b, d, c], laid.map(|[x, z]| vec3(x, SLATS_M + 0.15, z))])
+    let hem = [[3.95, -5.9], [3.0, -5.9], [2.7, -6.6], [3.0, -7.3], [3.95, -7.3]];
+    faceted([vec![a, b, d, c], hem.map(|[y, z]| vec3(4.2, y, z)).into()])
 }
 
 fn potted_trunk() -> Mesh {

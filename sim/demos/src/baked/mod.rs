@@ -19,7 +19,7 @@ const AFTERNOON: Daylight = Daylight {
     zenith_colour: [0.13, 0.28, 0.68],
     horizon_colour: [0.56, 0.66, 0.8],
     ground_colour: [0.26, 0.21, 0.16],
-    exposure: 0.6,
+    exposure: 0.72,
 };
 
 /// Coarse, since the scene is baked each time that it is loaded.
@@ -62,7 +62,7 @@ pub fn scenario() -> Scenario {
 
 fn stage() -> Scene {
     let shadows =
-        Shadows { cascades: 2, reach_m: 24.0, growth: 2.5, side: 768, ..Shadows::default() };
+        Shadows { cascades: 2, reach_m: 24.0, growth: 2.5, side: 640, ..Shadows::default() };
     let mut stage = Scene {
         objects: [building::objects(), garden::objects()].concat(),
         daylight: AFTERNOON,
