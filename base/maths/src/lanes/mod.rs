@@ -215,6 +215,18 @@ pub trait Packed: Exact + Send + Sync + 'static {
     /// type's instruction set. It stops a large routine from being copied into each caller.
     fn outlined<R>(work: impl FnOnce() -> R) -> R;
 
+    /// Whether [`lookup`](Self::lookup) is one instruction, and so far cheaper than a gather.
+    #[inline(always)]
+    fn has_fast_lookup() -> bool {
+        false
+    }
+
+    /// The low and the high half float of each word, if the instruction set converts those itself.
+    #[inline(always)]
+    fn from_halves(_pairs: Self::Word) -> Option<[Self; 2]> {
+        None
+    }
+
     /// The first lane.
     #[inline(always)]
     fn first(value: Self::Word) -> u32 {

@@ -149,6 +149,40 @@ fn zip_blocks<S: Simd>(a: u32x16<S>, b: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
     (p.0.combine(q.0).combine(r.0.combine(s.0)), p.1.combine(q.1).combine(r.1.combine(s.1)))
 }
 
+/// The bits of the `f32` that each lane's half float stands for, if an instruction gives them.
+#[inline(always)]
+pub(super) fn widen<S: Simd>(_halves: u32x16<S>) -> Option<u32x16<S>> {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::*;
+
+        use bytemuck::cast;
+        let (simd, halves) = (_halves.token(), _halves.to_array());
+        if let Some(_avx512) = simd.level().as_avx512() {
+            // SAFETY: the token proves AVX-512.
+            let floats = unsafe { _mm512_cvtph_ps(_mm512_cvtepi32_epi16(cast(halves))) };
+            return Some(cast::<_, [u32; 16]>(floats).simd_into(simd));
+        }
+        if let Some(_avx2) = simd.level().as_avx2() {
+            let [a, b, c, d]: [__m128i; 4] = cast(halves);
+            // SAFETY: the token proves x86-64-v3, which has F16C.
+            let floats = unsafe {
+                [_mm256_cvtph_ps(_mm_packus_epi32(a, b)), _mm256_cvtph_ps(_mm_packus_epi32(c, d))]
+            };
+            return Some(cast::<_, [u32; 16]>(floats).simd_into(simd));
+        }
+    }
+    None
+}
+
+#[inline(always)]
+pub(super) fn has_fast_lookup<S: Simd>(_simd: S) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return _simd.level().as_avx512().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
 #[inline(always)]
 pub(super) fn lookup<S: Simd>(table: &[u32; 16], index: u32x16<S>) -> u32x16<S> {
     let simd = index.token();

@@ -240,6 +240,15 @@ impl<S: Simd> Packed for Floats<S> {
         Words(shuffle::lookup(table, index.0))
     }
     #[inline(always)]
+    fn has_fast_lookup() -> bool {
+        shuffle::has_fast_lookup(token::<S>())
+    }
+    #[inline(always)]
+    fn from_halves(pairs: Words<S>) -> Option<[Self; 2]> {
+        let (low, high) = (shuffle::widen((pairs & 0xffff).0)?, shuffle::widen((pairs >> 16).0)?);
+        Some([Self::from_bits(Words(low)), Self::from_bits(Words(high))])
+    }
+    #[inline(always)]
     fn load_quads(words: &[u32], offsets: &[u32; 4]) -> Words<S> {
         if is_block::<S>(offsets) {
             return Self::load(&words[offsets[0] as usize..]);
