@@ -49,7 +49,7 @@ fn a_file_a_flag_and_a_table_alone_all_give_one_picture() {
     sandbox.run("bake-light kept.toml --json baked.json").expect(0, &["2 mapped", "yard.light"]);
     let result = sandbox.json("baked.json");
     assert_eq!((&result["rays"], &result["texels_per_m"]), (&json!(4), &json!(3.0)));
-    sandbox.run("verify kept.toml").expect(0, &["lightmap"]);
+    sandbox.run("verify kept.toml").expect(0, &["baked-shadows 0"]);
 
     let picture = |target: &str| {
         sandbox.run(&format!("render {target} --out pictures")).expect(0, &[]);

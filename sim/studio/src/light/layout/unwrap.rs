@@ -12,6 +12,8 @@ use super::flat::{Flat, REACH_TEXELS};
 const LEAST_FACING: f32 = 0.64;
 /// The cosine of the sharpest crease that a chart crosses: 40°. Light changes across one.
 const LEAST_FLATNESS: f32 = 0.76;
+/// How many of the triangles on one edge are considered.
+const MOST_ON_EDGE: usize = 8;
 /// A triangle that is this much thinner than it is long has no normal to speak of.
 const LEAST_WIDTH: f32 = 1e-6;
 /// A mesh's own coordinates starve a triangle if they give it this share of its due of texels.
@@ -80,8 +82,8 @@ impl<'a> Surface<'a> {
 
     /// Charts that hold each triangle that has an area. Each grows from the largest that is left.
     pub fn charts(&self, texels_per_m: f32) -> Vec<Chart> {
-        let neighbours = self.neighbours();
         let normals = Vec::from_iter(self.areas.iter().map(|it| it.normalize_or_zero()));
+        let neighbours = self.neighbours(&normals);
         let mut seeds = Vec::from_iter(self.real());
         let size = |it: u32| self.areas[it as usize].length_squared();
         seeds.sort_by(|&a, &b| size(b).total_cmp(&size(a)));
@@ -127,8 +129,9 @@ impl<'a> Surface<'a> {
         self.mesh.indices.as_chunks().0[triangle as usize]
     }
 
-    /// The triangle across each edge. Vertices in one place are one, whatever their attributes.
-    fn neighbours(&self) -> Vec<[Option<u32>; 3]> {
+    /// The triangle across each edge: of several, the one that faces most alike. Vertices in one
+    /// place are one, whatever their attributes.
+    fn neighbours(&self, normals: &[Vec3]) -> Vec<[Option<u32>; 3]> {
         let mut places = HashMap::new();
         let welded =
             Vec::from_iter((0u32..).zip(&self.mesh.positions).map(|(vertex, position)| {
@@ -140,8 +143,14 @@ impl<'a> Surface<'a> {
             [(a, b), (b, c), (c, a)]
         };
         let owners = self.real().flat_map(|triangle| edges(triangle).map(|it| (it, triangle)));
-        let owners: HashMap<_, _> = owners.collect();
-        let across = |triangle| edges(triangle).map(|(from, to)| owners.get(&(to, from)).copied());
-        (0..self.corners.len() as u32).map(across).collect()
+        let mut owners = Vec::from_iter(owners);
+        owners.sort_unstable();
+        let across = |triangle: u32, (from, to)| {
+            let onward = owners[owners.partition_point(|it| it.0 < (to, from))..].iter();
+            let others = onward.take(MOST_ON_EDGE).take_while(|it| it.0 == (to, from));
+            let facing = |other: u32| normals[other as usize].dot(normals[triangle as usize]);
+            others.map(|it| it.1).max_by(|&a, &b| facing(a).total_cmp(&facing(b)))
+        };
+        (0..normals.len() as u32).map(|it| edges(it).map(|edge| across(it, edge))).collect()
     }
 }

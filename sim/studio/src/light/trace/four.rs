@@ -8,18 +8,6 @@ pub use wide::f32x4 as Four;
 #[derive(Clone, Copy, Default)]
 pub struct Vectors(pub [Four; 3]);
 
-/// `b` where either is NaN. The architectures' own minimums differ there.
-#[inline(always)]
-pub fn least(a: Four, b: Four) -> Four {
-    a.simd_lt(b).bitselect(a, b)
-}
-
-/// Likewise.
-#[inline(always)]
-pub fn most(a: Four, b: Four) -> Four {
-    b.simd_lt(a).bitselect(a, b)
-}
-
 impl Vectors {
     #[inline(always)]
     pub fn splat(Vec3 { x, y, z }: Vec3) -> Self {

@@ -8,7 +8,7 @@ use twinpass_frame::uniforms::JOINT_WIDTH;
 use twinpass_frame::{Attributes, Map, Material, Motif, Slot, Wrap};
 
 /// Colours are read from the first mip level that is no larger: finer detail would only be noise.
-const COLOUR_SIDE: u32 = 256;
+const COLOUR_SIDE: u32 = 128;
 /// Keeps the square of any radiance finite.
 pub const MOST_RADIANCE: f32 = 1e9;
 

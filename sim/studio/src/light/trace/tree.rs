@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::four::{Four, Vectors, lanes, least, most};
+use super::four::{Four, Vectors, lanes};
 use super::split::{Cluster, MOST_DEPTH};
 
 /// Marks a child as a leaf.
@@ -109,7 +109,8 @@ impl Tree {
     }
 
     fn walk<const ANY: bool>(&self, ray: Ray, counts: impl Fn(&Hit) -> bool) -> Option<Hit> {
-        let inverse = ray.direction.recip();
+        // Kept finite, so that no box gives a NaN: the architectures' minimums differ there.
+        let inverse = ray.direction.recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30));
         let backward = inverse.is_negative_bitmask() as usize;
         let (origin, direction) = (Vectors::splat(ray.origin), Vectors::splat(ray.direction));
         let inverse = Vectors::splat(inverse);
@@ -138,9 +139,8 @@ impl Tree {
             for axis in 0..3 {
                 let side = (backward >> axis) & 1;
                 let (near, far) = (node.corners[side].0[axis], node.corners[side ^ 1].0[axis]);
-                // A ray that lies in a box's face gives NaN, which is passed over.
-                entries = most((near - origin.0[axis]) * inverse.0[axis], entries);
-                exits = least((far - origin.0[axis]) * inverse.0[axis], exits);
+                entries = entries.fast_max((near - origin.0[axis]) * inverse.0[axis]);
+                exits = exits.fast_min((far - origin.0[axis]) * inverse.0[axis]);
             }
             let first = waiting;
             for lane in lanes(entries.simd_le(exits * Four::splat(LATE))) {
@@ -167,7 +167,7 @@ impl Leaf {
         let scale = Four::splat(1.0) / along.dot(&sideways);
         let (second, third) = (offset.dot(&sideways) * scale, direction.dot(&upward) * scale);
         let distance = across.dot(&upward) * scale;
-        let inside = Four::splat(-OVERLAP).simd_le(least(second, third))
+        let inside = Four::splat(-OVERLAP).simd_le(second.fast_min(third))
             & (second + third).simd_le(Four::splat(1.0 + OVERLAP))
             & Four::splat(0.0).simd_le(distance)
             & distance.simd_le(Four::splat(reach));

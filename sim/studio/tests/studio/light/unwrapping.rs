@@ -96,6 +96,15 @@ fn a_second_set_is_kept_if_it_serves(#[case] second: fn(Vec2) -> Vec2, #[case] i
     assert_eq!(scene.baked.unwrap().roles[0] == Role::Probed, is_cut);
 }
 
+#[test]
+fn a_sheet_that_is_modelled_from_both_sides_makes_two_charts() {
+    let mut mesh = patch([4, 4], |uv| uv.extend(0.0));
+    let back = Vec::from_iter(mesh.indices.iter().rev().copied());
+    mesh.indices.extend(back);
+    let scene = baked(scene([(mesh, black())], 1.0), QUICK);
+    assert_eq!(scene.objects[0].mesh.positions.len(), 2 * 25);
+}
+
 fn row_of_blocks(count: u32) -> Scene {
     let mut scene = scene([(block(Vec3::ZERO, Vec3::splat(0.25)), black())], 1.0);
     let place =
