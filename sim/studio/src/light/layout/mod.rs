@@ -66,15 +66,15 @@ impl Layout {
         let worth = |it: &Family| it.area_m2 / it.unfolding.charts.len() as f64;
         families.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
         let mut room = side as usize * side as usize / LEAST_CHART_TEXELS / 2;
-        families.retain(|it| {
-            let left = room.checked_sub(it.objects.len() * it.unfolding.charts.len());
-            room = left.unwrap_or(room);
-            left.is_some()
+        families.retain_mut(|Family { objects, unfolding, .. }| {
+            objects.truncate(room / unfolding.charts.len());
+            room -= objects.len() * unfolding.charts.len();
+            !objects.is_empty()
         });
 
         let mut texels_per_m = first_per_m;
         let mut layout = loop {
-            if let Some(layout) = Self::at(texels_per_m, &families, scene, parts, side) {
+            if let Some(layout) = Self::at(texels_per_m, &families, scene, parts, options) {
                 break layout;
             }
             texels_per_m *= SHRINK;
@@ -107,10 +107,12 @@ impl Layout {
         families: &[Family],
         scene: &Scene,
         parts: &[Part],
-        side: u32,
+        options: &Options,
     ) -> Option<Self> {
-        let sheet_side =
-            if count(families) > 1 { (side as f32 * SHEET_SHARE) as u32 } else { side };
+        // A density that is free to fall does so for all alike.
+        let (side, is_fixed) = (options.side, options.texels_per_m.is_some());
+        let must_share = is_fixed && count(families) > 1;
+        let sheet_side = if must_share { (side as f32 * SHEET_SHARE) as u32 } else { side };
         let sheets = families.par_iter().map(|it| it.unfolding.sheet(texels_per_m, sheet_side));
         let sheets: Vec<Sheet> = sheets.collect::<Option<_>>()?;
         let copies =
@@ -151,7 +153,7 @@ impl Layout {
                 shrunk += usize::from(sheet.is_shrunk);
             }
         }
-        if shrunk > 0 && shrunk < count(families) {
+        if is_fixed && shrunk > 0 && shrunk < count(families) {
             let advice = "coarser than the rest, to fit the atlas; raise its side";
             layout.warnings.push(format!("{}: {advice}", objects(shrunk)));
         }

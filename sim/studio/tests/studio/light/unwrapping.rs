@@ -128,7 +128,12 @@ fn a_full_atlas_lowers_the_density_and_then_leaves_objects_to_the_probes() {
     assert!(crowded.mapped == 5 && crowded.texels_per_m < 8.0, "{crowded:?}");
     assert!(crowded.warnings[0].contains("raise its side"));
     let overfull = summary(&row_of_blocks(50), Options { side: 40, texels_per_m: None, ..QUICK });
-    assert!(overfull.probed > 0 && overfull.warnings[0].contains("atlas is full"), "{overfull:?}");
+    assert!(
+        overfull.mapped > 0
+            && overfull.probed > 0
+            && overfull.warnings[0].contains("atlas is full"),
+        "{overfull:?}"
+    );
 }
 
 #[test]
