@@ -63,13 +63,21 @@ impl Piece {
             let (a, b) = (sign * (y - to[1]), sign * (to[0] - x));
             [a, b, (a.abs() + b.abs()) * step - a * x - b * y]
         });
-        // The area and each slope are differences of products as large as the bounding box.
-        let [width, height] =
-            each(|axis| 2.0 * exact[0][axis].hull(exact[1][axis]).hull(exact[2][axis]).radius());
-        let cancellation = (width * height / area(exact).magnitude()).max(1.0);
-        let drift = SLOPE_ULPS * ULP * cancellation * width.max(height);
+        let [width, height] = box_of(exact);
+        let drift = slope_error(exact) * width.max(height);
         Self { sides, thinness: Thinness { steepness: steepness(exact), drift } }
     }
+}
+
+/// How far the rounding of a plane's slopes can move its value, as a share of its range.
+pub(super) fn slope_error(corners: [[Span; 2]; 3]) -> f64 {
+    // The area and each slope are differences of products as large as the bounding box.
+    let [width, height] = box_of(corners);
+    SLOPE_ULPS * ULP * (width * height / area(corners).magnitude()).max(1.0)
+}
+
+fn box_of([a, b, c]: [[Span; 2]; 3]) -> [f64; 2] {
+    each(|axis| 2.0 * a[axis].hull(b[axis]).hull(c[axis]).radius())
 }
 
 /// The fastest that the sum of a triangle's weights' magnitudes can change, per pixel.

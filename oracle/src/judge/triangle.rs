@@ -10,7 +10,7 @@ use twinpass_maths::lanes::each;
 use twinpass_maths::vector::Vec4;
 use twinpass_raster::{Planes, Rect, Winding};
 
-use super::polygon::{Polygon, Thinness, area, extent, steepness};
+use super::polygon::{Polygon, Thinness, area, extent, slope_error, steepness};
 use super::span::{Span, ULP};
 use super::window::{Corner, WINDOW_ULPS, Window, centre, centres_in, distances};
 
@@ -115,8 +115,7 @@ impl Triangle {
     pub fn ceiling(&self, beyond: f64) -> f64 {
         let Shape::Whole { unsnapped, snapped } = self.shape else { return 1.0 };
         let Window { planes, step, rounding, .. } = self.window;
-        let [a, b, c] = each(|corner| self.window.depth(self.clip[corner].z, self.clip[corner].w));
-        let depths = a.hull(b).hull(c).rounded(4.0 * WINDOW_ULPS);
+        let depths = self.corner_depths().rounded(4.0 * WINDOW_ULPS);
         // A covered centre may lie outside the triangle that the planes come from.
         let steepness = steepness(if planes == Planes::Snapped { snapped } else { unsnapped });
         (depths.high + (depths.high - depths.low) * steepness * (beyond + step + 3.0 * rounding))
@@ -205,7 +204,20 @@ impl Triangle {
 
     /// The depth at a point.
     pub fn depth(&self, weights: &Weights) -> Span {
-        self.window.depth(weights.interpolate(each(|corner| self.clip[corner].z)), self.w(weights))
+        let z = weights.interpolate(each(|corner| self.clip[corner].z));
+        let depth = self.window.depth(z, self.w(weights));
+        let (Shape::Whole { snapped, .. }, Planes::Snapped) = (&self.shape, self.window.planes)
+        else {
+            return depth;
+        };
+        // Such a driver may take its slopes from any corner, and from a sliver's tip they cancel.
+        let error = 2.0 * self.corner_depths().radius() * slope_error(*snapped).min(1.0);
+        depth.widened(error).clamped(0.0, 1.0)
+    }
+
+    fn corner_depths(&self) -> Span {
+        let [a, b, c] = each(|corner| self.window.depth(self.clip[corner].z, self.clip[corner].w));
+        a.hull(b).hull(c)
     }
 
     /// The clip-space `w` at a point.
