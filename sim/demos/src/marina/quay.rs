@@ -1,7 +1,7 @@
 //! The boardwalk, with its railing, its strings of bulbs and the light at its end.
 
 use glam::{DAffine3, Vec3, vec3};
-use twinpass_frame::{Material, Mesh, Motif};
+use twinpass_frame::{Material, Mesh};
 use twinpass_scene::Object;
 use twinpass_scene::light::Light;
 
@@ -11,7 +11,6 @@ use crate::kit::mesh::joined;
 use crate::kit::noise::hash;
 use crate::kit::solids::sphere;
 use crate::kit::{object, plain, rgb};
-use crate::patterns::two_tone;
 
 /// The height of the deck above the water.
 pub const DECK_M: f32 = 1.2;
@@ -22,14 +21,13 @@ const BULB: u32 = 0xffc880;
 
 pub fn all() -> Vec<Object> {
     let here = |mesh, material| object(mesh, material, DAffine3::IDENTITY);
-    let stone = two_tone([0xc8b498, 0x7c6c5c], 0.9, Motif::Bricks, 0.9);
     let glow = Material { emission: (rgb(BULB) * 40.0).into(), ..plain(0x000000, 0.0, 0.5) };
     let mut glass = Material { blended: true, ..plain(0x78c0c8, 0.0, 0.1) };
     glass.base_colour[3] = 0.3;
     let screen = |z: f32| cuboid([-3.02, DECK_M + 0.1, z], [-3.0, DECK_M + 1.5, z + 1.4]);
     vec![
         fixture(planks(), 0.0, 0.75),
-        here(cuboid([-9.0, -1.0, ENDS_M[1] - 5.0], [-3.0, DECK_M + 0.1, ENDS_M[0]]), stone),
+        fixture(flagstones(), 0.0, 0.9),
         fixture(railing(), 0.6, 0.35),
         fixture(joined([poles(), beacon()]), 0.0, 0.5),
         here(joined(bulbs().map(|at| sphere(0.04, 3).at(at.into()))), glow),
@@ -59,6 +57,18 @@ fn planks() -> Mesh {
     let joists = cuboid([-3.0, DECK_M - 0.3, ENDS_M[1]], [0.95, DECK_M - 0.07, ENDS_M[0]]);
     let below = (0..16).map(pile).chain([joists.coloured(rgb(0x30241c))]);
     joined((0..160).map(plank).chain(below))
+}
+
+fn flagstones() -> Mesh {
+    let flag = |number: i32| {
+        let (column, row) = (number % 5, number / 5);
+        let x = -3.0 - column as f32 * 1.3;
+        let z = ENDS_M[0] - (row as f32 + 0.5 * (column % 2) as f32) * 2.0;
+        let stone = rgb(0xb8a488).lerp(rgb(0x988878), hash(column, row));
+        cuboid([x - 1.26, DECK_M, z - 1.96], [x, DECK_M + 0.1, z]).coloured(stone)
+    };
+    let mole = cuboid([-9.5, -1.0, ENDS_M[1] - 5.0], [-3.01, DECK_M + 0.09, ENDS_M[0]]);
+    joined((0..130).map(flag).chain([mole.coloured(rgb(0x64584c))]))
 }
 
 fn railing() -> Mesh {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3, vec3};
-use twinpass_frame::{Material, Mesh};
+use twinpass_frame::Mesh;
 use twinpass_scene::Object;
 
 use super::{rod, wire};
@@ -34,7 +34,7 @@ const FLEET: [([f64; 2], f64, f64, u32, bool); 9] = [
 pub fn all() -> Vec<Object> {
     let (rigging, sails) = (Arc::new(rigging()), Arc::new(sails()));
     let [paint, steel] = [plain(0xffffff, 0.0, 0.35), plain(0xffffff, 0.5, 0.4)].map(Arc::new);
-    let canvas = Arc::new(Material { double_sided: true, ..plain(0xf8f0e0, 0.0, 0.9) });
+    let canvas = Arc::new(plain(0xf8f0e0, 0.0, 0.9));
     let yacht = |([x, z], heading_deg, scale, hex, is_sailing): ([f64; 2], f64, f64, u32, bool)| {
         let heel_deg = if is_sailing { 9.0 } else { heading_deg % 3.0 };
         let place = pose([x, 0.0, z], [heading_deg, heel_deg, 0.0])
@@ -110,7 +110,10 @@ fn sails() -> Mesh {
             let share = 0.02 + 0.98 * v;
             MASTHEAD.lerp(clew.lerp(tack, u), share) + Vec3::Z * (2.0 * share * u * (1.0 - u))
         };
-        Sheet::from_fn([4, 5], cloth).mesh()
+        joined(
+            [Sheet::from_fn([4, 5], cloth), Sheet::from_fn([4, 5], |u, v| cloth(1.0 - u, v))]
+                .map(|it| it.mesh()),
+        )
     };
     joined([sail(GOOSENECK, CLEW), sail(sheer(1.0).with_z(0.0), vec3(0.5, 1.7, 0.9))])
 }
