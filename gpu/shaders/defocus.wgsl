@@ -1,22 +1,21 @@
 // Lays what is out of focus over the sharp picture.
 
-// The bokeh layer is filtered bilinearly, and has holes for sharp things. A pixel that is itself
-// blurred must not show through those, so it takes only the texels that are solid, if there are any.
+// The bokeh layer is filtered bilinearly, and has holes for sharp things. So that their edges keep
+// the full size's detail, a blurred pixel takes the solid texels and a sharp one the rest, if it can.
 fn defocused(sharp: vec3f, pixel: vec2i) -> vec3f {
-    let nearest = pixel >> vec2(1u);
-    let towards = (pixel & vec2(1)) * 2 - 1;
-    var layer = vec4f();
-    var solid = vec4f();
-    for (var part = 0; part < 4; part++) {
-        let texel = tap(bokeh_colour, 1u, nearest + towards * vec2(part % 2, part / 2));
-        let weighted = texel * (f32((3 - part % 2 * 2) * (3 - part / 2 * 2)) * 0.0625);
-        layer += weighted;
-        solid += weighted * saturate(texel.a * 16.0 - 15.0);
-    }
     let blurred = blurriness(circle(textureLoad(prepass_depth, pixel, 0)));
-    let rest = max(1.0 - blurred, TINY);
-    let over = layer.rgb + sharp * (1.0 - layer.a);
-    return (solid.rgb * blurred + over * rest) * (MEAN_LIFT / (solid.a * blurred + rest));
+    let towards = (pixel & vec2(1)) * 2 - 1;
+    // Weighted radiance, then the weight.
+    var sum = vec4f();
+    for (var part = 0; part < 4; part++) {
+        let corner = vec2(part % 2, part / 2);
+        let layer = tap(bokeh_colour, 1u, (pixel >> vec2(1u)) + towards * corner);
+        let solid = saturate(layer.a * 16.0 - 15.0);
+        let likeness = max(mix(1.0 - blurred, blurred, solid), 1e-5);
+        let weight = likeness * f32((3 - corner.x * 2) * (3 - corner.y * 2));
+        sum += vec4(layer.rgb + sharp * (1.0 - layer.a), 1.0) * weight;
+    }
+    return sum.rgb * (MEAN_LIFT / sum.a);
 }
 
 @fragment

@@ -1,10 +1,11 @@
 //! Lays what is out of focus over the sharp picture.
 
 use twinpass_frame::Frame;
-use twinpass_frame::constants::{OPAQUE, TINY};
+use twinpass_frame::constants::OPAQUE;
 use twinpass_frame::passes::{BOKEH, DEPTH, Pass, RADIANCE, REACH_LEVEL, VICINITY};
 use twinpass_frame::uniforms::{MEAN_LIFT, Optics, SHARP_RADIUS};
 use twinpass_maths::lanes::Mask;
+use twinpass_maths::portable::mix;
 use twinpass_maths::vector::{Vec3, Vec4};
 use twinpass_raster::{Draw, Fragment, Image, Lane};
 
@@ -36,27 +37,27 @@ pub(crate) struct Defocus<'a> {
 }
 
 impl Defocus<'_> {
-    /// The bokeh layer is filtered bilinearly, and has holes for sharp things. A pixel that is itself
-    /// blurred must not show through those, so it takes only the texels that are solid, if there
-    /// are any.
+    /// The bokeh layer is filtered bilinearly, and has holes for sharp things. So that their edges
+    /// keep the full size's detail, a blurred pixel takes the solid texels and a sharp one the rest,
+    /// if it can.
     #[inline(always)]
     fn defocused<F: Lane>(&self, sharp: Vec3<F>, fragment: &Fragment<F>) -> Vec3<F> {
         let (pixel @ Texel([x, y]), one) = (Texel::of(fragment), F::splat(1.0));
-        let (Texel([column, row]), towards) =
-            (pixel.coarser(1), [(x & 1) * 2 - 1, (y & 1) * 2 - 1]);
-        let (mut layer, mut solid) = (Vec4::splat([0.0; 4]), Vec4::splat([0.0; 4]));
+        let blurred = blurriness(circle(self.optics, F::texel(self.depth, fragment.pixel).x));
+        let Texel([column, row]) = pixel.coarser(1);
+        let towards = [(x & 1) * 2 - 1, (y & 1) * 2 - 1];
+        // Weighted radiance, then the weight.
+        let mut sum = Vec4::splat([0.0; 4]);
         for part in 0..4u32 {
             let (across, down) = (part % 2, part / 2);
             let at = Texel([column + towards[0] * across, row + towards[1] * down]);
-            let texel = self.bokeh.tap::<F>(at);
-            let weighted = texel * F::splat(((3 - across * 2) * (3 - down * 2)) as f32 * 0.0625);
-            layer = layer + weighted;
-            solid = solid + weighted * (texel.w * 16.0 - 15.0).saturate();
+            let layer = self.bokeh.tap::<F>(at);
+            let solid = (layer.w * 16.0 - 15.0).saturate();
+            let likeness = mix(one - blurred, blurred, solid).max(F::splat(1e-5));
+            let weight = likeness * ((3 - across * 2) * (3 - down * 2)) as f32;
+            sum = sum + (layer.xyz() + sharp * (one - layer.w)).extend(one) * weight;
         }
-        let blurred = blurriness(circle(self.optics, F::texel(self.depth, fragment.pixel).x));
-        let rest = (one - blurred).max(F::splat(TINY));
-        let over = layer.xyz() + sharp * (one - layer.w);
-        (solid.xyz() * blurred + over * rest) * (F::splat(MEAN_LIFT) / (solid.w * blurred + rest))
+        sum.xyz() * (F::splat(MEAN_LIFT) / sum.w)
     }
 }
 

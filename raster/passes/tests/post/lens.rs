@@ -156,22 +156,19 @@ fn a_near_edge_bleeds_over_what_is_sharp_by_the_share_of_the_aperture_that_it_hi
         // The area of a circle's segment.
         let cosine = ((x as f32 + 0.5 - edge as f32) / radius).clamp(-1.0, 1.0);
         let hidden = libm::acosf(cosine) - cosine * (1.0 - cosine * cosine).sqrt();
-        // The last pixel of the near side has its texel's value, which is half a pixel's slope more.
-        let error =
-            if x + 1 == edge { 0.015 + 1.0 / (std::f32::consts::PI * radius) } else { 0.015 };
+        // The pixel on each side of the edge has its texel's value, which is half a pixel away.
+        let touches = x + 1 == edge || x == edge;
+        let error = 0.015 + f32::from(touches) / (std::f32::consts::PI * radius);
         assert_near(photo.at([x, 96]), hidden / std::f32::consts::PI, error);
     }
 }
 
-#[test]
-fn a_sharp_thing_and_the_blur_behind_it_keep_apart() {
+#[rstest]
+fn a_sharp_thing_and_the_blur_behind_it_keep_apart(#[values(120, 121)] edge: u32) {
     let spot =
-        |at: [u32; 2]| if at[0] < 121 { still(speckle(at), FOCUS_M) } else { still(64.0, 50.0) };
-    for (pixel @ [x, _], light) in Photo::of(lens(LENS), spot).pixels() {
-        // The last pixel takes a little from its neighbour, as a filtered edge does.
-        if !(120..122).contains(&x) {
-            assert_near(light, spot(pixel).0, spot(pixel).0 / 500.0);
-        }
+        |at: [u32; 2]| if at[0] < edge { still(speckle(at), FOCUS_M) } else { still(64.0, 50.0) };
+    for (pixel, light) in Photo::of(lens(LENS), spot).pixels() {
+        assert_near(light, spot(pixel).0, spot(pixel).0 / 500.0 + 1e-3);
     }
 }
 
