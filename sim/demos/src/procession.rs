@@ -4,20 +4,21 @@
 use glam::{DAffine3, DVec3, dvec3};
 use twinpass_scene::animation::Figure;
 use twinpass_scene::crowd::{Crowd, Member};
-use twinpass_scene::post::{DepthOfField, Post, Preset};
+use twinpass_scene::light::Light;
+use twinpass_scene::post::{DepthOfField, Exposure, Post, Preset};
 use twinpass_scene::{Camera, Daylight, Scene};
 use twinpass_studio::{Options, bake};
 
 use crate::crowd::{Kind, Move};
-use crate::kit::{object, plain, pose, solids};
+use crate::kit::{object, plain, pose, rgb, solids};
 use crate::lights;
 
-/// The sun sets at the street's open end, behind the first camera's shoulder.
+/// The sun sinks at the street's open end, behind the first camera's shoulder.
 const SUNSET: Daylight = Daylight {
-    sun_direction: dvec3(0.28, 0.24, 0.93),
-    sun_colour: [2.2, 1.3, 0.6],
-    zenith_colour: [0.07, 0.12, 0.34],
-    horizon_colour: [0.34, 0.26, 0.36],
+    sun_direction: dvec3(0.3, 0.46, 0.84),
+    sun_colour: [2.0, 1.15, 0.5],
+    zenith_colour: [0.045, 0.08, 0.24],
+    horizon_colour: [0.2, 0.15, 0.26],
     ground_colour: [0.08, 0.055, 0.045],
     exposure: 0.8,
 };
@@ -29,9 +30,16 @@ const STRIDE_M: f64 = 0.11;
 pub fn scene() -> Scene {
     let mut scene = lights::scene();
     scene.lights = scene.lights.into_iter().step_by(LAMPS_TO_ONE).collect();
+    // The houses keep the sun from the street, so the wizard gets a key light and a rim light.
+    for (position, hex) in [(dvec3(1.3, 2.3, 7.6), 0xffd0a0), (dvec3(-1.6, 2.4, 4.9), 0x90d0ff)] {
+        let light = Light::point(position, rgb(hex).into(), 14.0);
+        scene.lights.push(Light { range_m: Some(6.0), ..light });
+    }
     scene.daylight = SUNSET;
     let lens = DepthOfField { focal_length_mm: 85.0, f_number: 1.2, focus_m: None };
-    scene.post = Post { depth_of_field: Some(lens), ..Preset::Campaign.into() };
+    let eye = Exposure { key: 0.13, ..Exposure::default() };
+    scene.post =
+        Post { depth_of_field: Some(lens), exposure: Some(eye), ..Preset::Campaign.into() };
 
     scene.figures = vec![
         figure(Kind::Wizard, Move::Cheer, pose([-0.25, 0.0, 6.0], [28.0, 0.0, 0.0]), 0.3),
@@ -80,13 +88,13 @@ fn add_cameras(scene: &mut Scene) {
     let camera = |eye: [f64; 3], target: [f64; 3], field_of_view_deg| {
         Camera::looking_at(eye.into(), target.into(), field_of_view_deg)
     };
-    scene.cameras = vec![camera([0.55, 1.4, 9.0], [0.1, 1.42, 6.0], 38.0)];
+    scene.cameras = vec![camera([0.6, 1.4, 9.5], [0.1, 1.5, 6.0], 38.0)];
     scene.splits = vec![vec![
         camera([-0.8, 2.9, -6.0], [0.3, 3.4, 4.0], 50.0),
         camera([-0.9, 0.9, 7.8], [-3.0, 1.0, 5.0], 50.0),
     ]];
     scene.past.views = vec![
-        vec![camera([0.553, 1.4, 9.01], [0.1, 1.42, 6.0], 38.0)],
+        vec![camera([0.603, 1.4, 9.51], [0.1, 1.5, 6.0], 38.0)],
         vec![
             camera([-0.8, 2.9, -6.0], [1.3, 3.2, 4.0], 50.0),
             camera([-0.8, 0.9, 7.95], [-2.9, 1.0, 5.15], 50.0),
