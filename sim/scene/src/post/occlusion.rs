@@ -23,7 +23,7 @@ pub struct Occlusion {
 
 impl Default for Occlusion {
     fn default() -> Self {
-        Self { radius_m: 0.6, strength: 1.5 }
+        Self { radius_m: 0.6, strength: 1.25 }
     }
 }
 
