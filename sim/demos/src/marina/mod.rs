@@ -34,16 +34,17 @@ pub fn msaa() -> Scene {
         },
         shadows: Some(Shadows { cascades: 2, reach_m: 48.0, side: 512, ..Shadows::default() }),
         lights: quay::lights(),
-        post: Post { occlusion: Some(Occlusion::default()), ..Post::default() },
         shading: Shading::Msaa,
         ..Scene::default()
     }
 }
 
-/// The same place from the water, with one sample.
+/// The same place from the water, with one sample and with ambient occlusion.
 pub fn forward() -> Scene {
     let camera = Camera::looking_at(dvec3(7.0, 2.6, 6.0), dvec3(-3.0, 3.6, -6.0), 50.0);
-    Scene { cameras: vec![camera], shading: Shading::Forward, ..msaa() }
+    let post = Post { occlusion: Some(Occlusion::default()), ..Post::default() };
+    let shadows = Some(Shadows { cascades: 1, reach_m: 36.0, side: 512, ..Shadows::default() });
+    Scene { cameras: vec![camera], post, shadows, shading: Shading::Forward, ..msaa() }
 }
 
 /// A round rod, which has four sides and is shaded as if it had more.
