@@ -79,6 +79,8 @@ fn changes(
         (Some(ours), Some(theirs)) if ours.size == theirs.size => {
             ours.differences(theirs).into_iter().map(|place| ours.pixel(place)).collect()
         }
+        // With nothing blended in view it is idle, and its readers get the same from the lit image.
+        _ if it == passes::COMPOSITE => Vec::new(),
         // The attachments of an idle pass stand for zeros.
         (ours, theirs) => Vec::from_iter(ours.into_iter().chain(theirs).flat_map(|picture| {
             let written = (0..picture.len()).filter(|&it| picture.texel(it).words != [0; 4]);
