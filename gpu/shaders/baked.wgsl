@@ -36,15 +36,15 @@ fn probed_irradiance(point: vec3f, normal: vec3f) -> vec3f {
 
     var irradiance: vec3f;
     for (var colour = 0u; colour < 3u; colour++) {
-        let lobe = mix(
-            textureSampleLevel(baked_probes, baked_sampler, below, colour, 0.0),
-            textureSampleLevel(baked_probes, baked_sampler, above, colour, 0.0),
-            cell.y - storey,
-        );
+        let lobe = mix(lobe_at(below, colour), lobe_at(above, colour), cell.y - storey);
         // Two bands ring: opposite a bright light they sum to less than nothing.
         irradiance[colour] = max(dot(lobe.xyz, normal) + lobe.w, 0.0);
     }
     return irradiance;
+}
+
+fn lobe_at(uv: vec2f, colour: u32) -> vec4f {
+    return textureSampleLevel(baked_probes, baked_sampler, uv, colour, 0.0);
 }
 
 fn static_share(point: vec3f, normal: vec3f) -> f32 {

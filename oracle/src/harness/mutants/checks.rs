@@ -3,9 +3,9 @@
 
 use twinpass_frame::Frame;
 use twinpass_frame::passes::{
-    Attachment, BASE_COLOUR, DEPTH, EVEN_LIGHTS, EXPOSURE, MATERIAL, NORMAL, OBJECT_ID, ODD_LIGHTS,
-    OPAQUE_COLOUR, PASSES, Pass, SAMPLE_COLOUR, SAMPLE_DEPTH, SHADOW_MAP, SKINNED_POSITION,
-    SUNLIGHT,
+    Attachment, BAKED_LIGHT, BASE_COLOUR, DEPTH, EVEN_LIGHTS, EXPOSURE, MATERIAL, NORMAL,
+    OBJECT_ID, ODD_LIGHTS, OPAQUE_COLOUR, PASSES, Pass, SAMPLE_COLOUR, SAMPLE_DEPTH, SHADOW_MAP,
+    SKINNED_POSITION, SUNLIGHT,
 };
 
 use super::Mutant;
@@ -13,12 +13,14 @@ use super::reach::Reach;
 use crate::harness::takes::Take;
 
 /// What a check reads of the view's own frame. One that isn't listed may read anything.
-const READS: [(&str, &[Attachment]); 9] = [
+const READS: [(&str, &[Attachment]); 11] = [
     ("prepass-agreement", &[DEPTH, OBJECT_ID, OPAQUE_COLOUR, SAMPLE_DEPTH, SAMPLE_COLOUR]),
     ("holes", &[DEPTH, OBJECT_ID]),
     ("see-through", &[DEPTH, OBJECT_ID]),
-    ("shadow-truth", &[DEPTH, NORMAL, SHADOW_MAP, SUNLIGHT]),
-    ("cascade-seams", &[DEPTH, NORMAL, SHADOW_MAP, SUNLIGHT]),
+    ("shadow-truth", &[DEPTH, NORMAL, BAKED_LIGHT, SHADOW_MAP, SUNLIGHT]),
+    ("cascade-seams", &[DEPTH, NORMAL, BAKED_LIGHT, SHADOW_MAP, SUNLIGHT]),
+    ("shadow-merge", &[DEPTH, NORMAL, BAKED_LIGHT, SHADOW_MAP, SUNLIGHT]),
+    ("baked-shadows", &[DEPTH, NORMAL, OBJECT_ID, BAKED_LIGHT]),
     ("light-sum", &[DEPTH, BASE_COLOUR, NORMAL, MATERIAL, EVEN_LIGHTS, ODD_LIGHTS]),
     ("skinning-truth", &[SKINNED_POSITION]),
     ("part-conservation", &[]),

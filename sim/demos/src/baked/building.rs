@@ -54,6 +54,19 @@ pub fn objects() -> Vec<Object> {
     objects
 }
 
+/// It stands far beyond the east wall.
+pub fn belfry() -> Object {
+    let opening = wall([-0.55, 1.82], [0.55, 1.82], [11.4, 13.4]).coloured(rgb(0x30282a));
+    let band = |y: f32| prism(4, &[[y, 1.8], [y, 2.05], [y + 0.3, 2.05], [y + 0.3, 1.8]]);
+    let mesh = joined([
+        prism(4, &[[0.0, 1.8], [14.0, 1.8]]).coloured(rgb(0xe8c890)),
+        joined([band(10.6), band(14.0)]).coloured(rgb(0xe2d6bc)),
+        prism(4, &[[14.3, 2.0], [17.0, 0.0]]).coloured(rgb(0xa8583a)),
+        joined([0.0, 0.75].map(|turns| opening.clone().turned(turns))),
+    ]);
+    object(mesh, plain(0xffffff, 0.0, 0.85), pose([27.0, 0.0, 3.0], [0.0; 3]))
+}
+
 /// Instances at these positions, each turned by so many degrees.
 pub fn copies(
     mesh: Mesh,

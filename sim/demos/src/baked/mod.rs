@@ -72,6 +72,8 @@ fn stage() -> Scene {
     };
     let baking = light::bake(&stage, &BAKE).expect("the courtyard is within limits");
     baking.apply(&mut stage).expect("nothing has changed since");
+    // Outside the bake it costs no texels, and the nearest probes light it.
+    stage.objects.push(building::belfry());
     stage
 }
 
