@@ -19,7 +19,7 @@ fn verify_with_edit(stem: &str, old: &str, new: &str) -> Report {
 
 #[rstest]
 #[case("obscurance", "solid * 0.5", "solid * 0.51", "obscurance")]
-#[case("dilate", "ENOUGH_TRUST - found.y", "ENOUGH_TRUST + found.y", "dilate")]
+#[case("dilate", "vec2(found.x", "vec2(0.99 * found.x", "dilate")]
 #[case("soften", "* 0.125", "* 0.1", "soften")]
 #[case("openness", "pixel, 0).x", "pixel, 0).x * 0.9", "lighting")]
 #[case("meter", "0.7152", "0.7", "meter")]

@@ -78,7 +78,7 @@ fn each_leg_blames_the_edited_pass(
 #[case("lamp-room", "punctual", "1.0 - spent", "1.001 - spent", "lights")]
 #[case("lamp-room", "lights", "base.rgb * base.rgb", "base.rgb * base.rgb * 1.001", "lights")]
 #[case("lamp-room", "daylight", "1.0 - surface", "0.9 - surface", "lighting")]
-#[case("lamp-room", "forward", "saturate(base.a)", "saturate(base.a * 1.001)", "forward")]
+#[case("lamp-room", "forward", "here.base.a);", "here.base.a * 1.001);", "forward")]
 #[case("patterns", "waves", "+ 0.25", "+ 0.251", "gbuffer")]
 #[case("patterns", "pattern", "at.x + 0.5", "at.x + 0.51", "gbuffer")]
 #[case("patterns", "burns", "heat * 6.0", "heat * 6.1", "gbuffer")]

@@ -90,9 +90,14 @@ fn scenes_have_their_cameras() {
     assert_eq!(cameras("city"), [1, 1, 2]);
 }
 
+/// All but that of `speck`, whose whole purpose is a normal of zero.
+fn shaded_meshes() -> impl Iterator<Item = (&'static str, &'static Mesh)> {
+    meshes().filter(|(name, _)| *name != "speck")
+}
+
 #[test]
 fn vertices_are_finite_with_orthonormal_frames() {
-    for (name, mesh) in meshes() {
+    for (name, mesh) in shaded_meshes() {
         assert_eq!(mesh.positions.len(), mesh.attributes.len(), "{name}");
         for (&position, it) in mesh.positions.iter().zip(&mesh.attributes) {
             let (normal, tangent) = (Vec3::from(it.normal), Vec4::from(it.tangent));
@@ -111,7 +116,7 @@ fn vertices_are_finite_with_orthonormal_frames() {
 /// picture, against `v`. Only slivers on sharp edges, whose vertices are smoothed, may disagree.
 #[test]
 fn frames_follow_gltf() {
-    for (name, mesh) in meshes() {
+    for (name, mesh) in shaded_meshes() {
         let (mut agreeing, mut all) = (0.0, 0.0);
         for triangle in triangles(mesh) {
             let [a, b, c] = corners(mesh, triangle);

@@ -51,10 +51,10 @@ fn a_table_of_colours_is_found_beside_the_file() {
 #[case("post.without = ['blom']", "bloom")]
 #[case("post.bloom.scater = 0.1", "scatter")]
 #[case("post.motion_blur = { shutter_deg = 400 }", "shutter_deg")]
-#[case("post.fxaa = { subpixel = nan }", "subpixel")]
+#[case("post.fxaa = { subpixel = nan }", "nan isn't a finite")]
 #[case("post.lut = 'absent.cube'", "absent.cube")]
 #[case("shading = 'foward'", "forward")]
 fn a_mistake_is_refused_at_its_line(#[case] body: &str, #[case] named: &str) {
     let refusal = read(body).unwrap_err().to_string();
-    assert!(refusal.contains("scene.toml:2") && refusal.contains(named), "{refusal}");
+    assert!(refusal.contains("scene.toml: line 2: ") && refusal.contains(named), "{refusal}");
 }

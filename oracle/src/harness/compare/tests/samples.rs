@@ -40,11 +40,13 @@ fn an_edge_through_one_sample_may_fall_either_way() {
     assert_eq!(blame(&frame, &actual), None);
 }
 
-/// No pixel's centre changes sides, so only the samples can tell.
+/// The prepass is left as it was, so only the samples can tell.
 #[test]
 fn an_edge_that_has_moved_past_a_sample_is_not_explained() {
     let at = |column: f32| multisampled([pennant(column / 128.0 - 1.0, 0.5, RED)]);
-    let (attachment, texels) = blame(&at(100.55), &capture(&at(100.7))).unwrap();
+    let (frame, mut actual) = (at(100.55), capture(&at(100.7)));
+    actual[DEPTH] = capture(&frame)[DEPTH].clone();
+    let (attachment, texels) = blame(&frame, &actual).unwrap();
     assert_eq!(attachment, SAMPLE_DEPTH);
     assert!((8..56).all(|row| texels.contains(&sample_index([100, row], 3))));
 }
