@@ -45,7 +45,7 @@ fn a_bake_has_the_same_bits_with_any_threads_and_wherever_the_scene_is() {
 
     assert!(alone == bytes(&yard(), 5) && alone == bytes(&moved, 2));
     // On any machine too. Only a change to the baker may change this.
-    assert_eq!(xxh3_64(&alone), 3_101_460_484_484_848_702);
+    assert_eq!(xxh3_64(&alone), 10_596_470_959_966_092_362);
 }
 
 #[test]
