@@ -27,6 +27,9 @@ fn deformed(rest: Point, ids: Ids) -> Point {
     if DEFORM == BAKED_VERTICES {
         return baked_point(frames_of(ids), ids.vertex, rest);
     }
+    if DEFORM == TERRAIN {
+        return Point(terrain_position[objects[ids.instance].first.x + ids.vertex].xyz, rest.normal, rest.tangent);
+    }
     return rest;
 }
 

@@ -12,7 +12,7 @@ fn surface(in: Varyings, here: Finish) -> Targets {
     out.base_colour = vec4(sqrt(saturate(base.rgb)), here.occlusion);
     out.normal = vec4(here.normal, paint.lit);
     out.material = vec2(here.metal, here.roughness);
-    out.emission = vec4(here.emission, OPAQUE);
+    out.emission = vec4(here.emission, here.sunlight);
     return out;
 }
 

@@ -5,9 +5,9 @@ fn shade(pixel: vec2u, ray: vec3f) -> vec3f {
     let normal = textureLoad(gbuffer_normal, pixel, 0);
     let material = textureLoad(gbuffer_material, pixel, 0);
     let emission = textureLoad(gbuffer_emission, pixel, 0);
-    var share = 1.0;
+    var share = emission.a;
     if runs(SUNLIGHT_PASS) {
-        share = textureLoad(sunlight_share, pixel, 0).x;
+        share = min(textureLoad(sunlight_share, pixel, 0).x, share);
     }
 
     let albedo = base.rgb * base.rgb;

@@ -36,7 +36,7 @@ fn shade(finish: Finish, site: Site) -> vec3f {
     if paint.lit != 0.0 {
         let here = surface(finish.normal, albedo, saturate(finish.metal), saturate(finish.roughness));
         let ray = unit(site.point);
-        let share = sun_share(site.point, here.normal);
+        let share = min(sun_share(site.point, here.normal), finish.sunlight);
         let openness = saturate(finish.occlusion) * site.openness;
         if BAKED {
             let baked = baked_light(site.chart, site.may_be_mapped, site.point, here.normal);

@@ -10,6 +10,7 @@ struct Varyings {
     @location(3) colour: vec4f,
     @location(4) @interpolate(flat) id: u32,
     // These two are in model space, before the mesh is moved, so that paint moves with it.
+    // A patch has its place from the globe's origin and the way up, on the world's axes.
     @location(5) rest_position: vec3f,
     @location(6) rest_normal: vec3f,
     @location(7) chart: vec2f,
@@ -26,12 +27,20 @@ struct Finish {
     roughness: f32,
     occlusion: f32,
     emission: vec3f,
+    // The share of the sun that its own map lets through.
+    sunlight: f32,
 }
 
 fn varyings(position: vec3f, attributes: Attributes, vertex: u32, instance: u32) -> Varyings {
     let ids = Ids(vertex, instance);
     let point = deformed(Point(position, attributes.normal, attributes.tangent), ids);
     let along = objects[instance].world_from_model * vec4(point.tangent.xyz, 0.0);
+    var rest = Point(position, attributes.normal, vec4f());
+    if DEFORM == TERRAIN {
+        let up = terrain_up[objects[instance].first.x + vertex].xyz;
+        rest.position = (objects[instance].world_from_model * vec4(point.position, 0.0)).xyz;
+        rest.normal = objects[instance].world_from_normal * up;
+    }
     return Varyings(
         clip_position(point.position, ids),
         unit(objects[instance].world_from_normal * point.normal),
@@ -39,8 +48,8 @@ fn varyings(position: vec3f, attributes: Attributes, vertex: u32, instance: u32)
         attributes.uv,
         attributes.colour,
         objects[instance].id,
-        position,
-        attributes.normal,
+        rest.position,
+        rest.normal,
         chart(attributes.uv.zw, instance),
     );
 }
@@ -58,6 +67,9 @@ fn chart(uv: vec2f, instance: u32) -> vec2f {
 
 fn finish(in: Varyings, front_facing: bool) -> Finish {
     var here = mapped(in, front_facing);
+    if DEFORM == TERRAIN {
+        here = grounded(here, in);
+    }
     if COMPUTED {
         let spot = spot_at(in.rest_position, in.rest_normal);
         if paint.motif != 0u {
@@ -91,6 +103,7 @@ fn mapped(in: Varyings, front_facing: bool) -> Finish {
         roughness,
         mix(1.0, shade.r, paint.occlusion_strength),
         clamp(paint.emission * glow.rgb, vec3f(), vec3(MAX_RADIANCE)),
+        1.0,
     );
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use twinpass_frame::uniforms::Paint;
 use twinpass_frame::{
-    Bake, BakedMaps, Deform, Format, Material, Mesh, Rigging, Sampler, Skin, Slides, Slot, Table,
-    Texture,
+    Bake, BakedMaps, Deform, Format, Material, Mesh, Rigging, Sampler, Skin, Slides, Slot, Soil,
+    Table, Texture,
 };
 use wgpu::BindingResource::TextureView;
 use wgpu::BufferUsages;
@@ -131,11 +131,18 @@ impl Assets {
                 let state = map.map(|it| it.sampler).unwrap_or_default();
                 maps.push((view.clone(), sampler(&mut self.samplers, context, state)));
             }
+            let tiles =
+                material.soil.as_ref().and_then(|it| it.tiles.as_ref()).unwrap_or(&self.blank.map);
+            let tiles =
+                self.maps[0].get(tiles, || textures::map(context, tiles, Format::Rgba8Unorm))?;
+            let tile_sampler = sampler(&mut self.samplers, context, Soil::SAMPLER);
             let paint = [Paint::from(&**material)];
             let paint = context.buffer("a material's size", BufferUsages::UNIFORM, &paint)?;
             Ok(self.material_layout.bind(&context.device, |binding| match binding {
                 Binding::Texture(slot) => TextureView(&maps[slot as usize].0),
                 Binding::Sampler(slot) => maps[slot as usize].1.resource(),
+                Binding::Tiles => TextureView(tiles),
+                Binding::TileSampler => tile_sampler.resource(),
                 _ => paint.as_entire_binding(),
             }))
         };

@@ -212,8 +212,8 @@ impl Shape {
         let ([width, height], geometry) = (self.pixels(), attachment.writer().geometry);
         Error::require(width > 0 && height > 0, || format!("{attachment} is {width}x{height}"))?;
         let what = match geometry {
-            Geometry::Skins => {
-                let what = "the size in bytes of a buffer of skinned vertices";
+            Geometry::Skins | Geometry::Patches => {
+                let what = "the size in bytes of a buffer of vertices";
                 return context.check_storage(what, self.bytes());
             }
             Geometry::Casters => "the shadow map's longer side",

@@ -1,6 +1,7 @@
 //! A compute pass of one frame: one dispatch for each skin.
 
 use twinpass_frame::Skin;
+use twinpass_frame::passes::Pass;
 use twinpass_frame::uniforms::Job;
 
 use crate::Error;
@@ -11,8 +12,7 @@ use crate::renderer::Preparation;
 pub(crate) struct Dispatches {
     label: &'static str,
     group: wgpu::BindGroup,
-    /// Each output, and the byte at which its padding starts.
-    paddings: Vec<(wgpu::Buffer, u64)>,
+    paddings: Paddings,
     calls: Vec<Call>,
 }
 
@@ -55,18 +55,12 @@ impl Dispatches {
             Binding::Poses => poses.as_entire_binding(),
             _ => uniforms.resource(),
         });
-        let paddings = pipelines.pass.outputs().filter_map(|output| {
-            let written = u64::from(frame.skinned_vertices()) * output.format.bytes() as u64;
-            Some((attachments.buffer(output)?.clone(), written))
-        });
-        Ok(Self { label: pipelines.pass.name, group, paddings: paddings.collect(), calls })
+        let paddings = Paddings::new(from, pipelines.pass);
+        Ok(Self { label: pipelines.pass.name, group, paddings, calls })
     }
 
     pub fn encode(&self, encoder: &mut wgpu::CommandEncoder) {
-        // An earlier frame may have had more vertices in the same last row.
-        for (buffer, start) in self.paddings.iter().filter(|(it, start)| *start < it.size()) {
-            encoder.clear_buffer(buffer, *start, None);
-        }
+        self.paddings.clear(encoder);
         let descriptor =
             wgpu::ComputePassDescriptor { label: Some(self.label), timestamp_writes: None };
         let mut recorder = encoder.begin_compute_pass(&descriptor);
@@ -75,6 +69,26 @@ impl Dispatches {
             recorder.set_bind_group(0, &self.group, &[*job_offset]);
             recorder.set_bind_group(1, skin, &[]);
             recorder.dispatch_workgroups(*x, *y, 1);
+        }
+    }
+}
+
+/// Each buffer that a pass writes, and the byte at which its padding starts.
+pub(crate) struct Paddings(Vec<(wgpu::Buffer, u64)>);
+
+impl Paddings {
+    pub fn new(Preparation { frame, attachments, .. }: &Preparation, pass: &Pass) -> Self {
+        let paddings = pass.outputs().filter_map(|output| {
+            let written = u64::from(frame.vertices(pass)) * output.format.bytes() as u64;
+            Some((attachments.buffer(output)?.clone(), written))
+        });
+        Self(paddings.collect())
+    }
+
+    /// An earlier frame may have had more vertices in the same last row.
+    pub fn clear(&self, encoder: &mut wgpu::CommandEncoder) {
+        for (buffer, start) in self.0.iter().filter(|(it, start)| *start < it.size()) {
+            encoder.clear_buffer(buffer, *start, None);
         }
     }
 }

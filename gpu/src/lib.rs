@@ -28,6 +28,7 @@ mod error;
 mod hook;
 mod interface;
 mod kernels;
+mod patches;
 mod pipelines;
 mod renderer;
 mod shaders;

@@ -80,6 +80,13 @@ impl Pipelines {
     /// Checks the pass's shaders. The driver compiles nothing until a pipeline is asked for.
     pub fn new(context: &Context, shaders: &Shaders, pass: &'static Pass) -> Result<Self, Error> {
         let (device, hook, label) = (&context.device, &*context.hook, Some(pass.name));
+        if shaders.needs_f64(pass) && !device.features().contains(wgpu::Features::SHADER_F64) {
+            let place = shaders.path(pass.stem).display().to_string();
+            return Err(Error::Shader {
+                place,
+                message: "native f64 needs a device with SHADER_F64".into(),
+            });
+        }
         let module = shaders.compile(pass, hook)?;
         let entry_points: Vec<_> = module.entry_points.iter().map(|it| it.name.clone()).collect();
         let needed: &[_] = match pass.geometry {

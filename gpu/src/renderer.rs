@@ -14,6 +14,7 @@ use crate::context::Context;
 use crate::dispatches::Dispatches;
 use crate::draws::Draws;
 use crate::kernels::Kernels;
+use crate::patches::Patches;
 use crate::pipelines::Pipelines;
 use crate::{Error, Hook, Shaders, Shipped, texture_format, threads};
 
@@ -75,6 +76,7 @@ enum Work {
     Dispatches(Dispatches),
     Draws(Draws),
     Kernels(Kernels),
+    Patches(Patches),
 }
 
 /// What each pass of a frame is prepared from.
@@ -204,6 +206,7 @@ impl Renderer {
             let work = match (pass.geometry, pass.workgroup) {
                 (_, Some(size)) => Work::Kernels(Kernels::prepare(from, pipelines, size)?),
                 (Geometry::Skins, _) => Work::Dispatches(Dispatches::prepare(from, pipelines)?),
+                (Geometry::Patches, _) => Work::Patches(Patches::prepare(from, pipelines)?),
                 _ => Work::Draws(Draws::prepare(from, pipelines)?),
             };
             Ok(Prepared { pass, work, calls: CALLS_TO_A_PASS + calls(frame, pass) })
@@ -228,6 +231,7 @@ impl Renderer {
             Some(Work::Dispatches(dispatches)) => dispatches.encode(encoder),
             Some(Work::Draws(draws)) => draws.encode(encoder, &self.attachments, target),
             Some(Work::Kernels(kernels)) => kernels.encode(encoder),
+            Some(Work::Patches(patches)) => patches.encode(encoder),
             None => {}
         }
     }

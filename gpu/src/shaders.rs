@@ -14,17 +14,21 @@ use crate::{Error, Hook, interface};
 /// The most that one file may hold.
 const MAX_BYTES: u64 = 1 << 20;
 
+/// The file that may stand in for the double-floats.
+const NATIVE: &str = "native";
+
 macro_rules! built_in {
     ($($stem:literal)*) => { [$(($stem, include_str!(concat!("../shaders/", $stem, ".wgsl")))),*] };
 }
 
 const BUILT_IN: &[(&str, &str)] = &built_in!(
-    "baked" "bokeh" "bones" "brdf" "burns" "cascades" "composite" "confusion" "coverage" "cutout"
-    "daylight" "defocus" "deform" "dilate" "direction" "exposure" "focus" "forward" "fxaa" "gbuffer"
-    "glare" "grade" "histogram" "layer" "lighting" "lightmap" "lights" "likeness" "material" "meter"
-    "motion" "multisample" "obscurance" "opaque" "openness" "pattern" "prepass" "punctual" "pyramid"
-    "reach" "resolve" "screen" "shading" "shadow" "shrink" "skinning" "sky" "soften" "spread"
-    "sunlight" "surface" "taps" "tent" "tonemap" "travel" "velocity" "vicinity" "waves"
+    "atmosphere" "baked" "bokeh" "bones" "brdf" "burns" "cascades" "composite" "confusion"
+    "coverage" "cutout" "daylight" "defocus" "deform" "dilate" "direction" "double" "exposure"
+    "focus" "forward" "fxaa" "gbuffer" "glare" "grade" "graph" "histogram" "layer" "lighting"
+    "lightmap" "lights" "likeness" "material" "meter" "motion" "multisample" "native" "obscurance"
+    "opaque" "openness" "pattern" "prepass" "punctual" "pyramid" "reach" "resolve" "scramble"
+    "screen" "shading" "shadow" "shrink" "skinning" "sky" "soften" "soil" "spread" "sunlight"
+    "surface" "taps" "tent" "terrain" "tonemap" "travel" "velocity" "vicinity" "waves"
 );
 
 /// The renderer's WGSL. The default is what was in `gpu/shaders` when it was built.
@@ -32,12 +36,13 @@ const BUILT_IN: &[(&str, &str)] = &built_in!(
 pub struct Shaders {
     folder: PathBuf,
     sources: BTreeMap<&'static str, Cow<'static, str>>,
+    is_native: bool,
 }
 
 impl Default for Shaders {
     fn default() -> Self {
         let sources = BUILT_IN.iter().map(|&(stem, source)| (stem, source.into())).collect();
-        Self { folder: "gpu/shaders".into(), sources }
+        Self { folder: "gpu/shaders".into(), sources, is_native: false }
     }
 }
 
@@ -47,13 +52,21 @@ impl Shaders {
     /// # Errors
     /// If a file is missing, is above 1 MiB, or is neither UTF-8 nor marked as UTF-16.
     pub fn read(folder: &Path) -> Result<Self, Error> {
-        let mut shaders = Self { folder: folder.into(), sources: BTreeMap::new() };
+        let mut shaders =
+            Self { folder: folder.into(), sources: BTreeMap::new(), is_native: false };
         for &(stem, _) in BUILT_IN {
             let path = shaders.path(stem);
             let source = read_text(&path).map_err(|cause| Error::Unreadable { path, cause })?;
             shaders.sources.insert(stem, source.into());
         }
         Ok(shaders)
+    }
+
+    /// The same, but terrain is generated in `f64` and not in double-floats. That needs a device
+    /// with `SHADER_F64`. Its vertices are as precise, but no longer the CPU's to the bit.
+    #[must_use]
+    pub fn with_native_f64(self) -> Self {
+        Self { is_native: true, ..self }
     }
 
     /// Each file's stem and text.
@@ -74,8 +87,8 @@ impl Shaders {
     /// The name and the text of the pass's own file, its libraries and its prelude. Joined by
     /// newlines, they are the text that the spans of its module point into.
     pub fn parts(&self, pass: &Pass) -> Vec<(String, Cow<'_, str>)> {
-        let stems = [pass.stem].into_iter().chain(pass.libraries.iter().copied());
-        let files = stems.map(|stem| (format!("{stem}.wgsl"), Cow::from(&*self.sources[stem])));
+        let files =
+            self.stems(pass).map(|stem| (format!("{stem}.wgsl"), Cow::from(&*self.sources[stem])));
         files.chain([("prelude".into(), interface::prelude(pass).into())]).collect()
     }
 
@@ -84,12 +97,11 @@ impl Shaders {
     /// # Errors
     /// If they aren't valid WGSL, or `hook` refuses them.
     pub fn compile(&self, pass: &Pass, hook: &dyn Hook) -> Result<naga::Module, Error> {
-        let stems = || [pass.stem].into_iter().chain(pass.libraries.iter().copied());
         let source = Vec::from_iter(self.parts(pass).into_iter().map(|it| it.1)).join("\n");
 
         let at = |span: Option<naga::Span>, message: String| {
             let mut offset = span.and_then(|it| it.to_range()).map_or(usize::MAX, |it| it.start);
-            for stem in stems() {
+            for stem in self.stems(pass) {
                 let text = &self.sources[stem];
                 if offset <= text.len() {
                     let at = naga::Span::new(offset as u32, offset as u32).location(text);
@@ -108,7 +120,9 @@ impl Shaders {
         let module = naga::front::wgsl::parse_str(&source).map_err(|error| {
             at(error.labels().next().map(|(span, _)| span), error.message().to_owned())
         })?;
-        let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default());
+        let mut capabilities = Capabilities::default();
+        capabilities.set(Capabilities::FLOAT64, self.is_native);
+        let mut validator = Validator::new(ValidationFlags::all(), capabilities);
         validator.validate(&module).map_err(|error| {
             let causes = std::iter::successors(error.source(), |&cause| cause.source());
             let message = causes.fold(error.to_string(), |text, cause| format!("{text}: {cause}"));
@@ -116,6 +130,16 @@ impl Shaders {
         })?;
         hook.shader(module, &interface::srgb_textures(pass))
             .map_err(|(span, message)| at(Some(span), message))
+    }
+
+    /// Whether `pass` needs `SHADER_F64`.
+    pub(crate) fn needs_f64(&self, pass: &Pass) -> bool {
+        self.stems(pass).any(|stem| stem == NATIVE)
+    }
+
+    fn stems(&self, pass: &Pass) -> impl Iterator<Item = &'static str> {
+        let stems = [pass.stem].into_iter().chain(pass.libraries.iter().copied());
+        stems.map(|stem| if self.is_native && stem == "double" { NATIVE } else { stem })
     }
 }
 
@@ -149,12 +173,15 @@ mod tests {
 
     #[test]
     fn every_pass_compiles_and_every_file_is_used() {
-        let shaders = Shaders::default();
-        let errors = PASSES.iter().filter_map(|pass| shaders.compile(pass, &Shipped).err());
+        let both = [Shaders::default(), Shaders::default().with_native_f64()];
+        let all = || PASSES.iter().flat_map(|pass| both.iter().map(move |it| (it, pass)));
+        let errors = all().filter_map(|(shaders, pass)| shaders.compile(pass, &Shipped).err());
         assert_eq!(errors.map(|error| error.to_string()).collect::<Vec<_>>(), [""; 0]);
-        for (stem, _) in shaders.files() {
-            let uses = |pass: &Pass| pass.stem == stem || pass.libraries.contains(&stem);
-            assert!(PASSES.iter().any(uses), "{stem}");
+        for (stem, _) in both[0].files() {
+            assert!(
+                all().any(|(shaders, pass)| shaders.stems(pass).any(|it| it == stem)),
+                "{stem}"
+            );
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Each planted fault is caught, and by what ought to catch it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rstest::rstest;
 use twinpass::harness::{Adapter, Fault, Report};
@@ -39,6 +39,9 @@ fn expected_blame(fault: Fault) -> &'static [&'static str] {
         Fault::DebrisMissing | Fault::DebrisCoarse | Fault::DebrisAhead => &["part-conservation"],
         Fault::GgxNan => &["lighting", "finite"],
         Fault::NanClamped => &["lighting"],
+        Fault::Df64Folded => &["terrain", "planet-precision", "ground-agreement"],
+        Fault::PatchUnstitched => &["holes"],
+        Fault::GroundSunk => &["ground-agreement"],
         _ => panic!("nothing is expected to catch `{fault}`"),
     }
 }
@@ -59,14 +62,15 @@ fn each_fault_is_blamed_rightly(#[values(false, true)] on_a_driver: bool) {
     if on_a_driver && !has_adapter("") {
         return;
     }
-    let mut misses = String::new();
+    let (mut misses, mut cleans) = (String::new(), BTreeMap::new());
     for &fault in Fault::ALL.iter().filter(|fault| on_a_driver || !fault.needs_driver()) {
         let verify = |planted| {
             let adapter = if on_a_driver { Adapter::Best } else { Adapter::None };
             Fixture::new(|it| (it.adapter, it.size, it.fault) = (adapter, size(fault), planted))
                 .verify(fault.scene())
         };
-        let (clean, faulty) = (verify(None), verify(Some(fault)));
+        let clean = cleans.entry((fault.scene(), size(fault))).or_insert_with(|| verify(None));
+        let faulty = verify(Some(fault));
         let (blamed, expected) = (blame(&faulty), expected_blame(fault).iter().copied().collect());
         let reruns =
             faulty.rerun.as_ref().is_some_and(|it| it.contains(&format!("--fault {fault}")));

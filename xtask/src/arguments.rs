@@ -71,6 +71,8 @@ pub enum Command {
     Sim(crate::simulate::Sim),
     /// Play a recorded match again, and name the first tick, entity and field that diverge
     Replay(crate::simulate::Replay),
+    /// Print a star system of the procedural galaxy, and draw a map
+    Galaxy(crate::galaxy::Galaxy),
     /// List the scenes, bench cases, workloads, adapters and faults
     List,
     /// Show the CPU, the adapters, what the probe finds on each, and how each leg will be held

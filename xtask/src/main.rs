@@ -30,6 +30,7 @@ mod diff;
 mod doctor;
 mod explain;
 mod flythrough;
+mod galaxy;
 mod look;
 mod memory;
 mod merge;
@@ -84,6 +85,7 @@ fn run(Arguments { command, options }: Arguments) -> Result<Value, Error> {
         Command::Ship(arguments) => ship::run(arguments, settings.size)?,
         Command::Sim(arguments) => simulate::sim(arguments, &settings)?,
         Command::Replay(arguments) => simulate::replay(arguments, &settings)?,
+        Command::Galaxy(arguments) => galaxy::run(arguments, &settings)?,
         Command::List => list(),
         Command::Doctor => doctor::run(&settings)?,
     };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Burns, Filter, Format, Pattern, Sampler, Wrap};
+use crate::{Burns, Filter, Format, Pattern, Sampler, Soil, Wrap};
 
 /// Indexed triangles, counter-clockwise seen from the front.
 #[derive(Clone, Default, PartialEq)]
@@ -175,6 +175,8 @@ pub struct Material {
     pub pattern: Option<Pattern>,
     /// Scorch and soot, over all the rest.
     pub burns: Burns,
+    /// What makes it a patch of ground.
+    pub soil: Option<Soil>,
     /// Indexed by [`Slot`].
     pub maps: [Option<Map>; Slot::ALL.len()],
 }
@@ -195,6 +197,7 @@ impl Default for Material {
             unlit: false,
             pattern: None,
             burns: Burns::default(),
+            soil: None,
             maps: Default::default(),
         }
     }

@@ -1,4 +1,4 @@
-//! What moves a mesh's vertices: the wind, a skeleton, or baked frames.
+//! What moves a mesh's vertices: the wind, a skeleton, baked frames, or a planet's relief.
 
 use std::fmt;
 use std::sync::Arc;
@@ -23,11 +23,14 @@ pub enum Deform {
     Bones(Arc<Rigging>, Arc<Bake>),
     /// It mixes two frames of a [`Bake::Vertices`].
     Vertices(Arc<Bake>),
+    /// It reads what the terrain pass made of a patch. The material must have [soil](crate::Soil).
+    Terrain,
 }
 
 impl Deform {
     /// What shaders call each variant, in the order of [`number`](Self::number).
-    pub const NAMES: [&str; 5] = ["RIGID", "SWAYING", "SKINNED", "BAKED_BONES", "BAKED_VERTICES"];
+    pub const NAMES: [&str; 6] =
+        ["RIGID", "SWAYING", "SKINNED", "BAKED_BONES", "BAKED_VERTICES", "TERRAIN"];
 
     /// The value of the shaders' override `DEFORM`.
     pub fn number(&self) -> u32 {
@@ -37,6 +40,7 @@ impl Deform {
             Self::Skinned(_) => 2,
             Self::Bones(..) => 3,
             Self::Vertices(_) => 4,
+            Self::Terrain => 5,
         }
     }
 
@@ -44,7 +48,7 @@ impl Deform {
     pub fn rigging(&self) -> Option<&Arc<Rigging>> {
         match self {
             Self::Skinned(rigging) | Self::Bones(rigging, _) => Some(rigging),
-            Self::Rigid | Self::Swaying | Self::Vertices(_) => None,
+            Self::Rigid | Self::Swaying | Self::Vertices(_) | Self::Terrain => None,
         }
     }
 
@@ -52,7 +56,7 @@ impl Deform {
     pub fn bake(&self) -> Option<&Arc<Bake>> {
         match self {
             Self::Bones(_, bake) | Self::Vertices(bake) => Some(bake),
-            Self::Rigid | Self::Swaying | Self::Skinned(_) => None,
+            Self::Rigid | Self::Swaying | Self::Skinned(_) | Self::Terrain => None,
         }
     }
 }

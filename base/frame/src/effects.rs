@@ -21,6 +21,8 @@ pub struct Effects {
     pub lut: Option<std::sync::Arc<crate::Table>>,
     /// Anti-aliasing of the finished picture.
     pub fxaa: bool,
+    /// A planet's ground. Its air is drawn too.
+    pub terrain: Option<crate::Terrain>,
     /// The baked light.
     pub baked: Option<std::sync::Arc<crate::BakedMaps>>,
 }

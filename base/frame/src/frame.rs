@@ -140,7 +140,11 @@ impl Frame {
             }
             Geometry::Meshes => panes.map(|it| (&it.sight, &*it.sight.draws)).collect(),
             Geometry::Blended => panes.map(|it| (&it.sight, &*it.blended)).collect(),
-            Geometry::Skins | Geometry::Lights | Geometry::Panes | Geometry::Screen => Vec::new(),
+            Geometry::Skins
+            | Geometry::Patches
+            | Geometry::Lights
+            | Geometry::Panes
+            | Geometry::Screen => Vec::new(),
         }
     }
 
@@ -192,7 +196,9 @@ impl Frame {
                 let ends = self.panes.iter().flat_map(|it| &it.cascades).map(|it| it.area.end());
                 ends.fold([0; 2], |[width, height], [x, y]| [width.max(x), height.max(y)])
             }
-            Extent::Vertices => [BUFFER_WIDTH, self.skinned_vertices().div_ceil(BUFFER_WIDTH)],
+            Extent::Vertices => {
+                [BUFFER_WIDTH, self.vertices(attachment.writer()).div_ceil(BUFFER_WIDTH)]
+            }
         }
     }
 
@@ -215,6 +221,21 @@ impl Frame {
     /// How many vertices the skinning pass writes.
     pub fn skinned_vertices(&self) -> u32 {
         self.skins.last().map_or(0, |last| last.first_vertex + last.mesh.positions.len() as u32)
+    }
+
+    /// The patches that the terrain pass generates.
+    pub fn patches(&self) -> &[uniforms::Patch] {
+        self.effects.terrain.as_ref().map_or(&[], |it| &it.patches)
+    }
+
+    /// How many elements a pass over vertices writes to each of its buffers.
+    pub fn vertices(&self, pass: &Pass) -> u32 {
+        match pass.geometry {
+            Geometry::Patches => {
+                (self.patches().len() as u32).saturating_mul(uniforms::PATCH_VERTICES)
+            }
+            _ => self.skinned_vertices(),
+        }
     }
 
     /// Tells each pane's view which passes run, where it lies and where its lights are. Call it

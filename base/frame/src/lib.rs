@@ -16,6 +16,7 @@ pub mod passes;
 mod pattern;
 mod shading;
 mod table;
+mod terrain;
 pub mod uniforms;
 
 pub use assets::{Attributes, Map, Material, Mesh, Slides, Slot, Texture};
@@ -26,5 +27,6 @@ pub use frame::{Area, Draw, Frame, Lamp, Pane, Sight};
 pub use pattern::{Burns, Motif, Pattern};
 pub use shading::Shading;
 pub use table::Table;
+pub use terrain::{Soil, Terrain};
 pub use twinpass_maths::format::Format;
 pub use twinpass_maths::sampling::{Filter, Sampler, Wrap};

@@ -7,5 +7,6 @@
 pub mod format;
 pub mod lanes;
 pub mod portable;
+pub mod precise;
 pub mod sampling;
 pub mod vector;

@@ -23,6 +23,9 @@ pub(crate) enum Binding {
     Light,
     /// At a dynamic offset, one for each skin.
     Job,
+    Globe,
+    Layers,
+    Patches,
     Objects,
     Lights,
     Slides,
@@ -38,6 +41,8 @@ pub(crate) enum Binding {
     Paint,
     Texture(Slot),
     Sampler(Slot),
+    Tiles,
+    TileSampler,
     Positions,
     Attributes,
     Influences,
@@ -65,7 +70,9 @@ impl<'a> Group<'a> {
             Geometry::Casters | Geometry::Meshes | Geometry::Blended => {
                 vec![Self::Pass(pass), Self::Material, Self::Deform]
             }
-            Geometry::Lights | Geometry::Panes | Geometry::Screen => vec![Self::Pass(pass)],
+            Geometry::Patches | Geometry::Lights | Geometry::Panes | Geometry::Screen => {
+                vec![Self::Pass(pass)]
+            }
         }
     }
 
@@ -75,6 +82,7 @@ impl<'a> Group<'a> {
             Self::Pass(pass) => {
                 let own: &[_] = match pass.geometry {
                     Geometry::Skins => &[Job, Poses],
+                    Geometry::Patches => &[Globe, Layers, Patches],
                     _ if pass.lights_meshes() => &[View, Objects, Lights, Slides, SlideSampler],
                     Geometry::Casters | Geometry::Meshes | Geometry::Blended => &[View, Objects],
                     Geometry::Lights => &[View, Light, Slides, SlideSampler],
@@ -91,7 +99,7 @@ impl<'a> Group<'a> {
             }
             Self::Material => {
                 let maps = Slot::ALL.into_iter().flat_map(|slot| [Texture(slot), Sampler(slot)]);
-                [Paint].into_iter().chain(maps).collect()
+                [Paint].into_iter().chain(maps).chain([Tiles, TileSampler]).collect()
             }
             Self::Deform => vec![Influences, Bake],
             Self::Skin => vec![Positions, Attributes, Influences, Morphs, Bake],
@@ -174,13 +182,21 @@ impl Binding {
     /// Its name in WGSL, and its kind.
     fn describe(self) -> (String, Kind) {
         use wgpu::TextureSampleType::{Depth, Float, Uint};
-        let uniform = |structure| Kind::Uniform { structure, dynamic: self != Self::Paint };
+        let uniform = |structure| Kind::Uniform {
+            structure,
+            dynamic: !matches!(self, Self::Paint | Self::Globe),
+        };
         let array = |element| Kind::Array { element, read_only: !matches!(self, Self::Output(_)) };
         match self {
             Self::View => ("view".into(), uniform("View")),
             Self::Light => ("light".into(), uniform("Light")),
             Self::Job => ("job".into(), uniform("Job")),
             Self::Paint => ("paint".into(), uniform("Paint")),
+            Self::Globe => ("globe".into(), uniform("Globe")),
+            Self::Layers => ("layers".into(), array("Layer")),
+            Self::Patches => ("patches".into(), array("Patch")),
+            Self::Tiles => ("tiles".into(), Kind::Texture(Float { filterable: true })),
+            Self::TileSampler => ("tile_sampler".into(), Kind::Sampler),
             Self::Objects => ("objects".into(), array("Object")),
             Self::Lights => ("lights".into(), array("Light")),
             Self::Poses => ("poses".into(), array("vec4f")),

@@ -1,7 +1,7 @@
 //! The WGSL declarations that are generated for each pass.
 
-use twinpass_frame::passes::{Attachment, BINS, Geometry, METER_LEVEL, PASSES, Pass};
-use twinpass_frame::uniforms::LAYOUTS;
+use twinpass_frame::passes::{Attachment, BINS, Extent, METER_LEVEL, PASSES, Pass};
+use twinpass_frame::uniforms::{LAYOUTS, TERRAIN_INTEGERS};
 use twinpass_frame::{Bake, Deform, Motif, Slot, constants};
 use wgpu::TextureSampleType;
 
@@ -44,7 +44,7 @@ pub(crate) fn prelude(pass: &Pass) -> String {
         lines
             .push(format!("const GROUP_WIDTH: u32 = {width}; const GROUP_HEIGHT: u32 = {height};"));
     }
-    if pass.geometry != Geometry::Skins {
+    if pass.extent != Extent::Vertices {
         lines.push(RUNS.into());
         if !pass.colours.is_empty() {
             lines.push(structure("Targets", pass.colours.iter().enumerate().map(target)));
@@ -65,7 +65,8 @@ fn integers() -> impl Iterator<Item = (String, u32)> {
         ("BINS", BINS),
         ("METER_LEVEL", METER_LEVEL),
     ];
-    let others = Deform::NAMES.into_iter().zip(0..).chain(sizes);
+    let others =
+        Deform::NAMES.into_iter().zip(0..).chain(sizes).chain(TERRAIN_INTEGERS.iter().copied());
     let others = others.map(|(name, value)| (name.into(), value));
     slots.into_iter().chain(motifs).chain(passes).chain(others)
 }

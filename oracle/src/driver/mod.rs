@@ -121,6 +121,7 @@ impl Driver {
 
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self, Error> {
         let features = wgpu::Features::RG11B10UFLOAT_RENDERABLE
+            | wgpu::Features::SHADER_F64
             | wgpu::Features::TIMESTAMP_QUERY
             | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
         Self::open_with(adapter, &descriptor(adapter, features))

@@ -18,6 +18,7 @@ use twinpass_scene::{Object, Scene, Shadows};
 use twinpass_studio::light;
 
 use super::*;
+use crate::harness::{Settings, Target};
 use crate::texels::picture_of_buffer;
 
 struct Application {
@@ -84,6 +85,11 @@ fn busy_frame() -> Frame {
     scene.frame(&scene.cameras[0], [96, 64])
 }
 
+fn planet_frame() -> Frame {
+    let settings = Settings { size: Some([96, 64]), ..Settings::default() };
+    Target::open("earth-patch").unwrap().last_frame(&settings).unwrap()
+}
+
 #[test]
 fn every_pass_runs_with_no_feature_and_the_default_limits() {
     let (mut application, mut scene) = (Application::new(wgpu::Limits::default()), busy_scene());
@@ -91,7 +97,8 @@ fn every_pass_runs_with_no_feature_and_the_default_limits() {
     let options = light::Options { side: 128, rays: 4, sun_map_side: 64, ..Default::default() };
     light::bake(&scene, &options).unwrap().apply(&mut scene).unwrap();
     let frame = scene.frame(&scene.cameras[0], [96, 64]);
-    let frames = Vec::from_iter(Shading::ALL.iter().map(|&it| frame.shaded(it)));
+    let shaded = Shading::ALL.iter().map(|&it| frame.shaded(it));
+    let frames = Vec::from_iter(shaded.chain([planet_frame()]));
     frames.iter().for_each(|frame| application.check(frame));
     assert_eq!(PASSES.iter().find(|pass| !frames.iter().any(|it| it.runs(pass))), None);
 }

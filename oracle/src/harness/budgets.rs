@@ -59,6 +59,9 @@ impl Assets {
         for map in material.maps.iter().flatten() {
             self.add(&map.texture, bytes(&map.texture.texels));
         }
+        if let Some(tiles) = material.soil.as_ref().and_then(|it| it.tiles.as_ref()) {
+            self.add(tiles, bytes(&tiles.texels));
+        }
         if let Some(rigging) = deform.rigging() {
             let Rigging { influences, morphs } = &**rigging;
             self.add(rigging, bytes(influences) + bytes(morphs));

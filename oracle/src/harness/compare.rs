@@ -103,7 +103,7 @@ impl Judge {
             twinpass_passes::submit(pass, frame, &inputs, Stage::new(pass.colours.len()))
         };
         let kind = match (group[0].geometry, group[0].depth) {
-            (Geometry::Skins, _) => Kind::Compute,
+            (Geometry::Skins | Geometry::Patches, _) => Kind::Compute,
             (Geometry::Lights | Geometry::Panes | Geometry::Screen, _) => Kind::Screen,
             (_, Depth::Write(_)) => Kind::Nearest,
             (_, Depth::Equal(depth)) => Kind::Equal(&actual[depth]),

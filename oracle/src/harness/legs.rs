@@ -127,7 +127,22 @@ impl Legs {
         self.run(leg, frame, &passes_for(frame, wanted), wanted)
     }
 
-    /// The same from these `passes` alone, which read what the leg last drew.
+    /// What the shipped leg's terrain pass makes with native `f64`, if its driver has that.
+    pub fn capture_native_terrain(&mut self, frame: &Frame) -> Result<Option<Capture>, Error> {
+        let (shaders, pass) =
+            (self.shaders.clone().with_native_f64(), passes::TERRAIN_POSITION.writer());
+        let (driver, renderer) = self.renderer(Leg::Shipped)?;
+        if !driver.device.features().contains(wgpu::Features::SHADER_F64) {
+            return Ok(None);
+        }
+        let mut other = renderer.compile(pass, &shaders).map_err(Error::input)?;
+        renderer.exchange(&mut other);
+        let capture = self.capture(Leg::Shipped, frame, pass.colours);
+        self.renderer(Leg::Shipped)?.1.exchange(&mut other);
+        capture.map(Some)
+    }
+
+    /// The same as [`capture`](Self::capture) from these `passes` alone, which read what the leg last drew.
     pub fn run(
         &mut self,
         leg: Leg,

@@ -24,6 +24,7 @@ mod exhibits;
 mod explain;
 mod faults;
 mod findings;
+mod galaxy;
 mod goldens;
 mod laws;
 mod legs;
@@ -52,6 +53,7 @@ pub use bench::{
 pub use doctor::{Diagnosis, diagnose};
 pub use explain::{PixelReport, Reading, Readings, Standing};
 pub use faults::Fault;
+pub use galaxy::{Survey, SurveyOptions, survey};
 pub use goldens::Golden;
 pub use legs::Leg;
 pub use look::{Effect, Look, Preset, Quality, Shading};

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use twinpass_frame::Frame;
+use twinpass_planet::{Limits, Stream, Viewer};
 use twinpass_scene::{Moment, Planner, Scene, Shot};
 use twinpass_world::limits::LAST_TICK;
 use twinpass_world::{Break, Capture, World};
@@ -23,6 +25,8 @@ pub(super) struct Take<'a> {
     pub shot: &'a Shot,
     /// The ships that lost a part at this very tick.
     pub breaks: &'a [Break],
+    /// What is shown, if it is played.
+    pub world: Option<&'a World>,
     /// The hash of the world, if anything is simulated.
     pub state: Option<u64>,
     pub terms: &'a Terms,
@@ -71,9 +75,18 @@ impl Target {
         }
         let (lit, stylist) = (self.lit(settings)?, settings.look.load()?);
         let (mut player, mut is_first) = (Player::new(&lit, settings.fault)?, true);
-        for together in cues.chunk_by(|a, b| !self.is_played || a.tick == b.tick) {
-            let Showing { scene, breaks, state } = player.at(together[0].tick)?;
-            let (scene, breaks) = (&stylist.styled(scene), &breaks);
+        // A planet is streamed for one camera at a time.
+        let mut stream =
+            self.scenario().planet.clone().map(|it| Stream::new(it, Limits::default()));
+        let is_shared = stream.is_none();
+        for together in cues.chunk_by(|a, b| is_shared && (!self.is_played || a.tick == b.tick)) {
+            let Showing { mut scene, breaks, state } = player.at(together[0].tick)?;
+            if let Some(stream) = &mut stream {
+                let shot = self.shot(&scene, together[0], settings)?;
+                stream.update(&Viewer::new(&shot.cameras[0], scene.anchor, shot.size));
+                stream.show(scene.to_mut());
+            }
+            let (scene, breaks, world) = (&stylist.styled(scene), &breaks, player.world.as_ref());
             let edited = faults::edit_scene(settings.fault, scene)?;
             let planted = &Planted::new(settings.fault, &edited);
             // Loading a scene hashes all that it holds, so it is done twice only if it must be.
@@ -82,10 +95,20 @@ impl Target {
             for &cue in together {
                 let (shot, terms) = (&self.shot(scene, cue, settings)?, &self.terms);
                 let (view, is_first) = (cue.view, std::mem::take(&mut is_first));
-                visit(&Take { view, is_first, truth, planted, shot, breaks, state, terms })?;
+                visit(&Take { view, is_first, truth, planted, shot, breaks, world, state, terms })?;
             }
         }
         Ok(())
+    }
+
+    /// What its last view draws.
+    pub(crate) fn last_frame(&self, settings: &Settings) -> Result<Frame, Error> {
+        let (cues, mut frame) = (self.cues(settings)?, None);
+        self.film(&cues[cues.len() - 1..], settings, |take| {
+            frame = Some(take.truth.frame(take.shot));
+            Ok(())
+        })?;
+        Ok(frame.expect("there was one cue"))
     }
 
     /// All that it shows at tick 0.

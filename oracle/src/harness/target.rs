@@ -1,4 +1,4 @@
-//! What there is to verify: a built-in scene, or a scene, ship, model or bake file.
+//! What there is to verify: a built-in scene, a body of the galaxy, or a scene, ship, model or bake file.
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use twinpass_demos::{Build, DEMOS, Demo};
+use twinpass_galaxy::Galaxy;
 use twinpass_picture::files;
 use twinpass_scene::Scene;
 use twinpass_script::{Budgets, Recipe, Script};
@@ -57,7 +58,7 @@ impl Target {
         DEMOS.iter().map(|demo| (demo.name, demo.about))
     }
 
-    /// Generates the built-in scene of this name, or else reads the scene, ship, glTF, GLB or bake
+    /// Generates the built-in scene of this name or the body with this id, or else reads the scene, ship, glTF, GLB or bake
     /// file there.
     ///
     /// # Errors
@@ -67,6 +68,10 @@ impl Target {
         let name = path.to_string_lossy().into_owned();
         let looks_like_a_file =
             path.extension().is_some() || path.components().count() > 1 || path.exists();
+        if let Some(id) = name.parse().ok().filter(|_| !path.exists()) {
+            let body = Galaxy::default().body(id).map_err(Error::input)?;
+            return Ok(Self { is_played: true, ..Self::new(name, twinpass_demos::visit(&body)) });
+        }
         match super::find_by_name("file or built-in scene", &name, DEMOS, |demo| demo.name) {
             Ok(demo) => Ok(Self::demo(&demo)),
             Err(message) if !looks_like_a_file => Err(Error::Usage(message)),

@@ -172,14 +172,23 @@ impl Harness {
         leg: Leg,
         reference: Option<&Outcome>,
     ) -> Result<Outcome, Error> {
-        let &Take { truth, planted, shot, breaks, .. } = take;
+        let &Take { truth, planted, shot, breaks, world, .. } = take;
         let frame = planted.frame(shot, leg);
         let mut capture = self.legs.capture_all(leg, &frame)?;
         planted.edit_capture(leg, &mut capture);
         let twin = reference.filter(|it| it.capture == capture).map(|it| &it.verdicts);
         let legs = &mut self.legs;
-        let trial =
-            Trial { truth, shot, breaks, frame: &frame, capture: &capture, leg, planted, legs };
+        let trial = Trial {
+            truth,
+            shot,
+            breaks,
+            world,
+            frame: &frame,
+            capture: &capture,
+            leg,
+            planted,
+            legs,
+        };
         let verdicts = Verdicts::of(trial, take, twin)?;
         Ok(Outcome { frame, capture, verdicts })
     }

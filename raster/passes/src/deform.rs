@@ -2,7 +2,9 @@
 
 use std::mem::offset_of;
 
-use twinpass_frame::passes::{SKINNED_NORMAL, SKINNED_POSITION, SKINNED_TANGENT};
+use twinpass_frame::passes::{
+    SKINNED_NORMAL, SKINNED_POSITION, SKINNED_TANGENT, TERRAIN_POSITION, TERRAIN_UP,
+};
 use twinpass_frame::uniforms::{Influence, Object};
 use twinpass_frame::{Bake, Bone, Deform, Draw};
 use twinpass_maths::lanes::each;
@@ -21,6 +23,8 @@ pub(crate) enum Mover<'a> {
     Skinned([&'a [[f32; 4]]; 3]),
     Bones(&'a [Influence], &'a [Bone], Option<Palettes>),
     Vertices(&'a [[u32; 3]]),
+    /// The terrain pass's positions, and its ways up.
+    Terrain([&'a [[f32; 4]]; 2]),
 }
 
 /// Each instance's bones, with its two frames mixed once and not again for every vertex.
@@ -46,6 +50,7 @@ impl Bindings<'_> {
         let position = match self.mover {
             Mover::Rigid => position,
             Mover::Swaying => self.swayed(position, vertex),
+            Mover::Terrain([positions, _]) => self.of_patch(positions, vertex),
             _ => outlined!(F, self.deformed(rest, vertex).position),
         };
         self.world_from_model(vertex, position.extend(F::splat(1.0)))
@@ -86,7 +91,17 @@ impl Bindings<'_> {
                 skinned(bone, rest)
             }
             Mover::Vertices(bake) => baked_point(bake, self.frames(vertex), vertex.index, rest),
+            Mover::Terrain([positions, _]) => {
+                Point { position: self.of_patch(positions, vertex), ..rest }
+            }
         }
+    }
+
+    /// A vertex's element in a buffer of the terrain pass.
+    #[inline(always)]
+    pub fn of_patch<F: Lane>(&self, buffer: &[[f32; 4]], vertex: Vertex<F>) -> Vec3<F> {
+        let [first] = self.object(vertex, offset_of!(Object, first));
+        Vec4::from(F::fetch(buffer, first + vertex.index)).xyz()
     }
 
     /// The instance's `world_from_model` times `vector`.
@@ -142,6 +157,9 @@ impl<'a> Mover<'a> {
                 Self::Bones(&rigging.influences, bake, palettes)
             }
             (Deform::Vertices(_), Some(Bake::Vertices(bake))) => Self::Vertices(bake),
+            (Deform::Terrain, _) => {
+                Self::Terrain([TERRAIN_POSITION, TERRAIN_UP].map(|it| inputs.buffer(it)))
+            }
             (deform, _) => panic!("{deform:?} has the wrong kind of bake"),
         }
     }

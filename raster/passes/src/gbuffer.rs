@@ -3,7 +3,6 @@
 use std::mem::offset_of;
 
 use twinpass_frame::Frame;
-use twinpass_frame::constants::OPAQUE;
 use twinpass_frame::passes::Pass;
 use twinpass_frame::uniforms::Object;
 use twinpass_maths::lanes::Mask;
@@ -61,7 +60,7 @@ impl Program for GBuffer<'_> {
             componentwise!(base.xyz(), |part| part.saturate().sqrt()).extend(here.occlusion),
             here.normal.extend(F::splat(material.paint.lit)),
             vec4(here.metal, here.roughness, zero, zero),
-            here.emission.extend(F::splat(OPAQUE)),
+            here.emission.extend(here.sunlight),
         ]);
         if material.masked { !material.is_cut_away(base.w) } else { Mask::splat(true) }
     }

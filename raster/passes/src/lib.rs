@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod atmosphere;
 mod baked;
 mod bokeh;
 mod bones;
@@ -57,12 +58,14 @@ mod shrink;
 mod skinning;
 mod sky;
 mod soften;
+mod soil;
 mod spread;
 mod storage;
 mod sunlight;
 mod surface;
 mod taps;
 mod tent;
+mod terrain;
 mod tonemap;
 mod travel;
 mod velocity;
@@ -107,6 +110,7 @@ pub fn submit<'a, C: Consumer<'a>>(
 ) -> C::Output {
     match pass.stem {
         "skinning" => consumer.compute(skinning::dispatches(frame)),
+        "terrain" => consumer.compute(terrain::dispatches(frame)),
         "shadow" => consumer.consume(shadow::draws(pass, frame, inputs)),
         "prepass" => consumer.consume(prepass::draws(pass, frame, inputs)),
         "gbuffer" => consumer.consume(gbuffer::draws(pass, frame, inputs)),
@@ -122,6 +126,7 @@ pub fn submit<'a, C: Consumer<'a>>(
         "coverage" => consumer.consume(coverage::draws(pass, frame, inputs)),
         "multisample" => consumer.consume(multisample::draws(pass, frame, inputs)),
         "resolve" => consumer.sweep(resolve::draws(pass, frame, inputs)),
+        "atmosphere" => consumer.sweep(atmosphere::draws(pass, frame, inputs)),
         "forward" => consumer.consume(forward::draws(pass, frame, inputs)),
         "reach" => consumer.sweep(reach::draws(pass, frame, inputs)),
         "vicinity" => consumer.sweep(vicinity::draws(pass, frame, inputs)),

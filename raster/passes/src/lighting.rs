@@ -58,9 +58,9 @@ impl Lighting<'_> {
         let normal = F::texel(self.normal, pixel);
         let material = F::texel(self.material, pixel);
         let emission = F::texel(self.emission, pixel);
-        let mut share = F::splat(1.0);
+        let mut share = emission.w;
         if let Some(sunlight) = self.sunlight {
-            share = F::texel(sunlight, pixel).x;
+            share = F::texel(sunlight, pixel).x.min(share);
         }
 
         let albedo = base.xyz() * base.xyz();

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use twinpass_frame::uniforms::Paint;
-use twinpass_frame::{Map, Material, Sampler, Slot};
+use twinpass_frame::uniforms::{Paint, View};
+use twinpass_frame::{Format, Map, Material, Sampler, Slot};
 use twinpass_maths::vector::{Vec2, Vec4, vec2, vec3};
 use twinpass_raster::{Lane, Texture};
+
+use crate::soil::Tiles;
 
 /// What a fragment shader reads of a material.
 pub(crate) struct Painter<'a> {
@@ -14,13 +16,16 @@ pub(crate) struct Painter<'a> {
     pub masked: bool,
     /// Whether it has a pattern or burns.
     pub computed: bool,
+    /// Whether it is a patch's.
+    pub is_ground: bool,
+    pub tiles: Option<Tiles<'a>>,
     /// Whether occlusion is packed into the metal-roughness map, so that one sample gives both.
     pub packs_occlusion: bool,
     maps: [Option<(Texture<'a>, Sampler)>; Slot::ALL.len()],
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(material: &'a Material) -> Self {
+    pub fn new(material: &'a Material, view: &View) -> Self {
         let maps = Slot::ALL.map(|slot| {
             let Map { texture, sampler, .. } = material.map(slot)?;
             Some((Texture::new(slot.format(), texture.size, 1, &texture.texels), *sampler))
@@ -29,7 +34,13 @@ impl<'a> Painter<'a> {
             let map = material.map(slot)?;
             Some((Arc::as_ptr(&map.texture), map.sampler, map.uv_set, map.transform))
         };
+        let tiles = material.soil.as_ref().and_then(|soil| soil.tiles.as_ref()).map(|it| Tiles {
+            atlas: Texture::new(Format::Rgba8Unorm, it.size, 1, &it.texels),
+            origin: view.planet.origin_tiles,
+        });
         Self {
+            is_ground: material.soil.is_some(),
+            tiles,
             paint: material.into(),
             masked: material.alpha_cutoff.is_some(),
             computed: material.is_computed(),

@@ -29,7 +29,8 @@ impl<'a> Bindings<'a> {
         draw: &'a twinpass_frame::Draw,
         inputs: &Inputs<'a>,
     ) -> Self {
-        let (mover, material) = (Mover::new(draw, objects, inputs), Painter::new(&draw.material));
+        let (mover, material) =
+            (Mover::new(draw, objects, inputs), Painter::new(&draw.material, view));
         Self { view, objects, mesh: &draw.mesh, mover, material, draw }
     }
 }

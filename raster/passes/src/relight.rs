@@ -43,7 +43,7 @@ impl<'a> Relight<'a> {
         let (point, albedo) =
             (self.0.punctual.point_seen(centre, depth), base_colour.xyz() * base_colour.xyz());
         let here = surface(unit(normal.xyz()), albedo, material.x, material.y);
-        let share = store(self.0.sun_share(point, here.normal));
+        let share = store(self.0.sun_share(point, here.normal)).min(emission.w);
         // What is stored is the lesser of the two shares, so either may have been rounded.
         let baked = baked.map(|it| it.xyz().extend(store(it.w)));
         let day = self.0.daylight(here, unit(point), share, base_colour.w * openness, baked);

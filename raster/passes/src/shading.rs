@@ -113,7 +113,7 @@ impl Shader<'_> {
             let (Site { point, chart, may_be_mapped, .. }, lighting) = (site, &self.lighting);
             let (metal, roughness) = (finish.metal.saturate(), finish.roughness.saturate());
             let here = surface(finish.normal, albedo, metal, roughness);
-            let share = lighting.sun_share(point, here.normal);
+            let share = lighting.sun_share(point, here.normal).min(finish.sunlight);
             let openness = finish.occlusion.saturate() * site.openness;
             let mut baked = None;
             if let Some(maps) = &self.maps {

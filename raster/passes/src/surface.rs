@@ -18,6 +18,7 @@ use crate::direction::unit;
 use crate::material::Painter;
 use crate::meshes::Bindings;
 use crate::pattern::{patterned, spot_at};
+use crate::soil::grounded;
 use crate::{componentwise, read};
 
 /// A vertex's attributes, in world space.
@@ -27,6 +28,7 @@ pub(crate) struct Varyings<F> {
     pub uv: Vec4<F>,
     pub tangent: Vec4<F>,
     /// These two are in model space, before the mesh is moved, so that paint moves with it.
+    /// A patch has its place from the globe's origin and the way up, on the world's axes.
     pub rest_position: Vec3<F>,
     pub rest_normal: Vec3<F>,
 }
@@ -42,6 +44,8 @@ pub(crate) struct Finish<F> {
     pub roughness: F,
     pub occlusion: F,
     pub emission: Vec3<F>,
+    /// The share of the sun that its own map lets through.
+    pub sunlight: F,
 }
 
 #[inline(always)]
@@ -55,15 +59,18 @@ pub(crate) fn varyings<F: Lane>(bindings: &Bindings, vertex: Vertex<F>) -> Varyi
             normal: read(&floats, offset_of!(Attributes, normal) / 4).xyz(),
             tangent: read(&floats, offset_of!(Attributes, tangent) / 4),
         };
-        let Point { normal, mut tangent, .. } = bindings.deformed(rest, vertex);
+        let Point { position, normal, mut tangent } = bindings.deformed(rest, vertex);
         // Only a normal map reads the tangent.
         if bindings.material.has_map(Slot::Normal) {
             let [handedness] = F::floats(bindings.object(vertex, offset_of!(Object, handedness)));
             let along = bindings.world_from_model(vertex, tangent.xyz().extend(F::splat(0.0)));
             tangent = unit(along.xyz()).extend(tangent.w * handedness);
         }
-        let mut rest_position = rest.position;
-        if bindings.material.computed {
+        let (mut rest_position, mut rest_normal) = (rest.position, rest.normal);
+        if let Mover::Terrain([_, ups]) = bindings.mover {
+            rest_position = bindings.world_from_model(vertex, position.extend(F::splat(0.0))).xyz();
+            rest_normal = bindings.world_from_normal(vertex, bindings.of_patch(ups, vertex));
+        } else if bindings.material.computed {
             rest_position = F::fetch(&bindings.mesh.positions, vertex.index).into();
         }
         Varyings {
@@ -72,7 +79,7 @@ pub(crate) fn varyings<F: Lane>(bindings: &Bindings, vertex: Vertex<F>) -> Varyi
             uv: read(&floats, offset_of!(Attributes, uv) / 4),
             tangent,
             rest_position,
-            rest_normal: rest.normal,
+            rest_normal,
         }
     })
 }
@@ -110,6 +117,9 @@ pub(crate) fn finish<F: Lane>(
     front_facing: F::Mask,
 ) -> Finish<F> {
     let (paint, mut here) = (&material.paint, mapped(material, varyings, front_facing));
+    if material.is_ground {
+        here = outlined!(F, grounded(material, here, varyings));
+    }
     if material.computed {
         let spot = spot_at(varyings.rest_position, varyings.rest_normal);
         if paint.motif != 0 {
@@ -155,6 +165,7 @@ pub(crate) fn mapped<F: Lane>(
         roughness,
         occlusion: mix(F::splat(1.0), shade.x, F::splat(paint.occlusion_strength)),
         emission: componentwise!(emission, |part| part.clamp(zero, F::splat(MAX_RADIANCE))),
+        sunlight: F::splat(1.0),
     }
 }
 
@@ -184,7 +195,7 @@ impl<F: Real> Varyings<F> {
     #[inline(always)]
     pub fn floats(material: &Painter) -> usize {
         match material.paint.maps {
-            _ if material.computed => Self::FLOATS,
+            _ if material.computed || material.is_ground => Self::FLOATS,
             0 => 7,
             _ if material.has_map(Slot::Normal) => 15,
             _ => 11,

@@ -11,6 +11,7 @@ mod crowd;
 mod dogfight;
 mod faults;
 mod glassworks;
+mod juggling;
 mod kit;
 mod light_faults;
 mod lights;
@@ -18,6 +19,7 @@ mod marina;
 mod materials;
 mod patrol;
 mod patterns;
+mod planets;
 mod post_faults;
 mod procession;
 mod shadow_faults;
@@ -27,6 +29,7 @@ mod skin_faults;
 use twinpass_scene::Scene;
 use twinpass_world::Scenario;
 
+pub use planets::visit;
 pub use ships::{bench as ships_bench, near as ships_near, spread as ships_spread};
 pub use ships::{gunship, sniper, sniper_remeshed};
 
@@ -71,6 +74,7 @@ pub const DEMOS: &[Demo] = &[
     demo("materials", "Every material feature and sampler mode", materials::scene),
     demo("patterns", "Convex shapes with patterns and burns, and no textures", patterns::scene),
     demo("glassworks", "Glass, glare and bakes at the limits of the shaders", glassworks::scene),
+    demo("juggling", "Streaks and bokeh at the limits of the lens", juggling::scene),
     demo("ships", "Six fighters of 300,000 triangles over a desert base", ships::scene),
     demo("sortie", "The fighters with levels of detail and cascaded shadows", ships::sortie),
     played("dogfight", "Snipers and gunships that shoot each other apart", dogfight::scenario),
@@ -87,6 +91,7 @@ pub const DEMOS: &[Demo] = &[
         "A courtyard with baked light, and people who cross its shadows",
         baked::scenario,
     ),
+    played("planet", "From orbit down to a ship at rest on a generated world", planets::earthlike),
     demo("puppet", "Skins, morph targets, props and each kind of clip", skin_faults::puppet),
     demo("tilted-shape", "A closed solid, turned and stretched", faults::tilted_shape),
     demo("masked-quad", "An alpha-masked quad before a wall", faults::masked_quad),
@@ -107,6 +112,12 @@ pub const DEMOS: &[Demo] = &[
     demo("reaching-in", "A mesh that a bone brings into view", skin_faults::reaching_in),
     demo("mirror", "A mirror, seen and lit head-on, with bloom", post_faults::mirror),
     demo("speck", "One pixel with no normal, in the dark", post_faults::speck),
+    played(
+        "earth-patch",
+        "Every landform, on a planet of the Earth's radius",
+        planets::earth_patch,
+    ),
+    played("giant-patch", "The same on one of 30,000 km", planets::giant_patch),
     played("shed-wing", "A glider at the tick that it loses a wing", break_faults::shed_wing),
 ];
 

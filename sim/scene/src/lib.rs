@@ -9,6 +9,7 @@ mod bounds;
 pub mod convex;
 pub mod crowd;
 mod detail;
+pub mod ground;
 mod import;
 pub mod light;
 mod merge;
@@ -23,7 +24,8 @@ mod texture;
 pub use bounds::Bounds;
 pub use detail::{Detail, Level, Simplified, excerpt, simplify};
 pub use import::{
-    Defect, ImportError, Imported, Piece, Pieces, beside, framed, import, import_pieces,
+    Defect, ImportError, Imported, Piece, Pieces, beside, framed, import, import_picture,
+    import_pieces, import_text,
 };
 pub use merge::append;
 pub use names::Names;

@@ -9,6 +9,7 @@ use twinpass_frame::{Material, Mesh, Slides};
 use crate::animation::Figure;
 use crate::baked::BakedLight;
 use crate::crowd::Crowd;
+use crate::ground::Ground;
 use crate::light::Light;
 use crate::post::Post;
 use crate::{Detail, Shadows};
@@ -22,6 +23,8 @@ pub struct Scene {
     pub figures: Vec<Figure>,
     /// Baked characters. Their members take the ids after those.
     pub crowds: Vec<Crowd>,
+    /// A planet. Its tiles take the last ids.
+    pub ground: Option<Arc<Ground>>,
     /// One for each view.
     pub cameras: Vec<Camera>,
     /// Further views, each a split screen of up to four cameras.
@@ -58,7 +61,9 @@ impl Scene {
 
     /// Whether `shape` is drawn into the cascades: it casts a shadow, and that isn't baked.
     pub fn casts_into_cascades(&self, shape: &crate::Shape) -> bool {
-        !shape.material.blended && !self.baked.as_ref().is_some_and(|it| it.is_static(shape.id))
+        shape.tile().is_none_or(|tile| tile.casts)
+            && !shape.material.blended
+            && !self.baked.as_ref().is_some_and(|it| it.is_static(shape.id))
     }
 
     /// Whether its frames depend on the tick.

@@ -124,6 +124,9 @@ impl Scenario {
             require(!route.is_empty(), || "its patrol needs at least one point".into())?;
             route.iter().try_for_each(|&it| self.check_place("each point of its patrol", it))?;
         }
+        if let Pilot::Lander(site) = spawn.pilot {
+            self.check_place("its site", site)?;
+        }
         check_ship(&spawn.ship)
             .map_err(|problem| format!("in type {:?}, {problem}", spawn.ship.name))
     }

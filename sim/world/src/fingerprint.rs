@@ -1,7 +1,9 @@
 //! Tells one scenario from another.
 
 use glam::DVec3;
+use twinpass_galaxy::terrain::Landscape;
 use twinpass_scene::crowd::{Character, Reel};
+use twinpass_scene::ground::Placed;
 use twinpass_scene::ship::{Engine, Gun, Handling, Ship};
 
 use crate::digest::hash_of;
@@ -17,6 +19,7 @@ impl Scenario {
             gravity_m_s2,
             arena,
             obstacles,
+            planet,
             ships,
             bands,
             orders,
@@ -28,8 +31,21 @@ impl Scenario {
         let ships: Vec<u64> = ships.iter().map(of_spawn).collect();
         let bands: Vec<u64> = bands.iter().map(of_band).collect();
         let arena = (centre, radius_m, half_height_m);
-        hash_of(&(stage.anchor, gravity_m_s2, arena, obstacles, ships, bands, orders))
+        let hash = hash_of(&(stage.anchor, gravity_m_s2, arena, obstacles, ships, bands, orders));
+        planet.as_ref().map_or(hash, |it| hash_of(&(hash, of_planet(&it.placed))))
     }
+}
+
+fn of_planet(Placed { landscape, rotation, centre }: &Placed) -> u64 {
+    let Landscape { radius_m, floor_m, layers, last_level } = landscape;
+    hash_of(&(
+        radius_m,
+        floor_m,
+        bytemuck::cast_slice::<_, u32>(layers),
+        last_level,
+        rotation,
+        centre,
+    ))
 }
 
 fn of_spawn(spawn: &Spawn) -> u64 {
@@ -38,6 +54,7 @@ fn of_spawn(spawn: &Spawn) -> u64 {
         Pilot::Player => (0, &[]),
         Pilot::Hunter => (1, &[]),
         Pilot::Patrol(route) => (2, route),
+        Pilot::Lander(site) => (3, std::slice::from_ref(site)),
     };
     hash_of(&(of_ship(ship), team, position, rotation, speed_m_s, pilot, respawn_ticks))
 }

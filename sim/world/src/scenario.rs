@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
+use twinpass_planet::Planet;
 use twinpass_scene::crowd::Character;
 use twinpass_scene::ship::Ship;
 use twinpass_scene::{Object, Scene};
@@ -22,6 +23,8 @@ pub struct Scenario {
     pub arena: Arena,
     /// The corners of each convex shape that stands still, and stops ships, debris and rounds.
     pub obstacles: Vec<Vec<DVec3>>,
+    /// Ground that stops them too, with its site at the stage's anchor.
+    pub planet: Option<Arc<Planet>>,
     /// A ship's number is its place here.
     pub ships: Vec<Spawn>,
     /// Crowds that walk under the simulation.
@@ -82,6 +85,8 @@ pub enum Pilot {
     Hunter,
     /// Flies to each of these points in turn, for ever, and fires at an enemy in its sights.
     Patrol(Vec<DVec3>),
+    /// Comes straight down to this point at any speed that it needs, and there cuts its engines.
+    Lander(DVec3),
 }
 
 /// A ship's controls. They are whole numbers, so that they are stored and sent exactly.

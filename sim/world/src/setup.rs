@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use twinpass_scene::ship::{Part, Ship};
 
-use crate::physics::{Hull, Obstacles, Solid};
+use crate::physics::{Ground, Hull, Obstacles, Solid};
 use crate::{Element, Invalid, Scenario};
 
 #[derive(Debug)]
@@ -15,6 +15,7 @@ pub(crate) struct Setup {
     pub solids: Vec<Arc<[Solid]>>,
     /// Relative to the stage's anchor.
     pub obstacles: Obstacles,
+    pub ground: Option<Ground>,
     pub fingerprint: u64,
 }
 
@@ -24,7 +25,8 @@ impl Setup {
     pub fn new(scenario: &Scenario) -> Result<Self, Invalid> {
         scenario.check_values()?;
         let (solids, obstacles) = (solids(scenario)?, obstacles(scenario)?);
-        Ok(Self { solids, obstacles, fingerprint: scenario.fingerprint() })
+        let ground = scenario.planet.as_ref().map(|it| Ground::new(it.placed.clone()));
+        Ok(Self { solids, obstacles, ground, fingerprint: scenario.fingerprint() })
     }
 }
 

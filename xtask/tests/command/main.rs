@@ -9,6 +9,7 @@ mod ci;
 mod dumps;
 mod explain;
 mod flythrough;
+mod galaxy;
 mod goldens;
 mod memory;
 mod mutants;

@@ -16,7 +16,7 @@ const LOSSLESS: [&str; 2] = ["culling-lossless", "instancing-lossless"];
 #[case("verify cube --simd mmx", "this CPU has scalar")]
 #[case("verify cube --view 1", "there is no view 1")]
 #[case("verify cube --adapter voodoo", "no adapter has `voodoo`")]
-#[case("verify cube --shaders nowhere", "baked.wgsl")]
+#[case("verify cube --shaders nowhere", "a whole copy of gpu/shaders")]
 #[case("verify cube --clip walk", "there is no clip `walk`, or any other")]
 #[case("verify baked-arm --clip nonesuch", "there is no clip `nonesuch`; there are")]
 #[case("verify --fault t-junctoin", "did you mean `t-junction`?")]

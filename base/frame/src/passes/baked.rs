@@ -1,9 +1,6 @@
 //! The pass that reads baked light.
 
-use super::{
-    Attachment, DEPTH, Depth, Geometry, Pass, SKINNED_NORMAL, SKINNED_POSITION, SKINNED_TANGENT,
-    attachment,
-};
+use super::{Attachment, DEPTH, Depth, Geometry, Pass, attachment};
 use crate::Format;
 
 /// The baked irradiance over π; then the share of the sun that the static world lets through.
@@ -19,11 +16,13 @@ pub(super) const LIGHTMAP_PASS: Pass = Pass {
         "waves",
         "pattern",
         "burns",
+        "scramble",
+        "soil",
         "tent",
         "baked",
     ],
     geometry: Geometry::Meshes,
-    inputs: &[SKINNED_POSITION, SKINNED_NORMAL, SKINNED_TANGENT],
+    inputs: super::mesh_inputs!(),
     depth: Depth::Equal(DEPTH),
     colours: &[BAKED_LIGHT],
     when: |frame| frame.effects.baked.is_some() && frame.runs(super::NORMAL.writer()),

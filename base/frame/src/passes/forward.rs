@@ -1,8 +1,7 @@
 //! The passes that light opaque surfaces as they draw them, with one sample or with four.
 
 use super::{
-    Attachment, DEPTH, Depth, Extent, Geometry, OPENNESS, Pass, SHADOW_MAP, SKINNED_NORMAL,
-    SKINNED_POSITION, SKINNED_TANGENT, Source, attachment,
+    Attachment, DEPTH, Depth, Extent, Geometry, OPENNESS, Pass, SHADOW_MAP, Source, attachment,
 };
 use crate::{Format, Shading};
 
@@ -20,7 +19,8 @@ pub const RESOLVED: Attachment = attachment("resolve", "hdr", Format::Rg11b10Ufl
 macro_rules! lit_libraries {
     ($($own:literal)*) => {
         &[
-            "direction", "bones", "deform", "material", "surface", "waves", "pattern", "burns", "brdf",
+            "direction", "bones", "deform", "material", "surface", "waves", "pattern", "burns", "scramble",
+            "soil", "brdf",
             "sky", "daylight", "tent", "cascades", "punctual", "baked", "shading", $($own),*
         ]
     };
@@ -30,7 +30,7 @@ pub(super) use lit_libraries;
 pub(super) const OPAQUE_PASS: Pass = Pass {
     libraries: lit_libraries!("openness"),
     geometry: Geometry::Meshes,
-    inputs: &[SKINNED_POSITION, SKINNED_NORMAL, SKINNED_TANGENT, SHADOW_MAP, OPENNESS],
+    inputs: super::mesh_inputs!(SHADOW_MAP, OPENNESS),
     depth: Depth::Equal(DEPTH),
     colours: &[OPAQUE_COLOUR],
     when: |frame| frame.effects.shading == Shading::Forward,
@@ -49,7 +49,7 @@ pub(super) const BACKDROP_PASS: Pass = Pass {
 pub(super) const COVERAGE_PASS: Pass = Pass {
     libraries: &["direction", "bones", "deform", "material", "cutout"],
     geometry: Geometry::Meshes,
-    inputs: &[SKINNED_POSITION, SKINNED_NORMAL, SKINNED_TANGENT],
+    inputs: super::mesh_inputs!(),
     depth: Depth::Write(SAMPLE_DEPTH),
     extent: Extent::Samples,
     when: |frame| frame.effects.shading == Shading::Msaa,

@@ -1,9 +1,6 @@
 //! The passes of depth of field and motion blur, and the two that tell both how far to look.
 
-use super::{
-    Attachment, DEPTH, Depth, Extent, Geometry, Pass, RADIANCE, SKINNED_NORMAL, SKINNED_POSITION,
-    SKINNED_TANGENT, attachment,
-};
+use super::{Attachment, DEPTH, Depth, Extent, Geometry, Pass, RADIANCE, attachment};
 use crate::{Format, Frame};
 
 /// The level whose texels are the tiles in which the reach of a blur is found: 16 pixels across.
@@ -27,7 +24,7 @@ pub const STREAKED: Attachment = attachment("motion", "hdr", Format::Rgba16Float
 pub(super) const VELOCITY_PASS: Pass = Pass {
     libraries: &["direction", "bones", "deform", "material", "travel"],
     geometry: Geometry::Meshes,
-    inputs: &[SKINNED_POSITION, SKINNED_NORMAL, SKINNED_TANGENT],
+    inputs: super::mesh_inputs!(),
     depth: Depth::Equal(DEPTH),
     colours: &[VELOCITY],
     when: |frame| frame.effects.motion_blur,

@@ -9,6 +9,7 @@ mod exposure;
 mod forward;
 mod lens;
 mod occlusion;
+mod planet;
 mod scene;
 
 pub use baked::*;
@@ -18,6 +19,7 @@ pub use exposure::*;
 pub use forward::*;
 pub use lens::*;
 pub use occlusion::*;
+pub use planet::*;
 pub use scene::*;
 
 use std::sync::Arc;
@@ -80,7 +82,7 @@ pub enum Extent {
     Samples,
     /// Room for every cascade.
     Atlas,
-    /// An element for each skinned vertex.
+    /// An element for each vertex that the pass makes.
     Vertices,
 }
 
@@ -92,6 +94,8 @@ pub const LEVELS: usize = 8;
 pub enum Geometry {
     /// Nothing: it is a compute pass over the vertices of the frame's skins.
     Skins,
+    /// Nor this: it is a compute pass over the vertices of the frame's patches.
+    Patches,
     /// Each cascade's draws, with no face culled.
     Casters,
     /// Each pane's opaque and masked draws.
@@ -146,16 +150,28 @@ const fn attachment(pass: &'static str, name: &'static str, format: Format) -> A
     Attachment { pass, name, format }
 }
 
+/// The inputs of a pass that draws meshes: what moves their vertices, and then its own.
+macro_rules! mesh_inputs {
+    ($($own:expr),*) => {{
+        use $crate::passes::{SKINNED_NORMAL, SKINNED_POSITION, SKINNED_TANGENT, TERRAIN_POSITION, TERRAIN_UP};
+        &[SKINNED_POSITION, SKINNED_NORMAL, SKINNED_TANGENT, TERRAIN_POSITION, TERRAIN_UP, $($own),*]
+    }};
+}
+use mesh_inputs;
+
 /// How many elements of a buffer make one row of its picture. Zeros fill up the last.
 pub const BUFFER_WIDTH: u32 = 1024;
 
 /// The lit image, as the passes so far have left it.
-pub const RADIANCE: Source =
-    Source { name: "radiance", from: &[HDR, BACKDROP, RESOLVED, COMPOSITE, DEFOCUSED, STREAKED] };
+pub const RADIANCE: Source = Source {
+    name: "radiance",
+    from: &[HDR, BACKDROP, RESOLVED, HAZED, COMPOSITE, DEFOCUSED, STREAKED],
+};
 
 /// Every pass, in order. One that has nothing to do in a frame is idle, and makes no attachment.
 pub const PASSES: &[Pass] = &[
     SKINNING_PASS,
+    TERRAIN_PASS,
     SHADOW_PASS,
     PREPASS_PASS,
     GBUFFER_PASS,
@@ -172,6 +188,7 @@ pub const PASSES: &[Pass] = &[
     COVERAGE_PASS,
     MULTISAMPLE_PASS,
     RESOLVE_PASS,
+    ATMOSPHERE_PASS,
     FORWARD_PASS,
     COMPOSITE_PASS,
     REACH_PASS,
@@ -240,7 +257,7 @@ impl Pass {
 
     /// Whether it is dispatched, and not drawn.
     pub fn is_compute(&self) -> bool {
-        self.geometry == Geometry::Skins || self.workgroup.is_some()
+        self.extent == Extent::Vertices || self.workgroup.is_some()
     }
 
     /// How many times its attachments halve the frame's size. Its shader calls this `LEVEL`.
@@ -274,7 +291,7 @@ impl Attachment {
 
     /// Whether it is a compute pass's buffer, and so not a texture.
     pub fn is_buffer(self) -> bool {
-        self.writer().geometry == Geometry::Skins
+        self.writer().extent == Extent::Vertices
     }
 }
 

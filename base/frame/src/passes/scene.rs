@@ -21,7 +21,7 @@ pub const BASE_COLOUR: Attachment = attachment("gbuffer", "base_colour", Format:
 pub const NORMAL: Attachment = attachment("gbuffer", "normal", Format::Rgba16Float);
 /// Metalness and perceptual roughness.
 pub const MATERIAL: Attachment = attachment("gbuffer", "material", Format::Rg8Unorm);
-/// Linear emitted radiance.
+/// Linear emitted radiance; then the share of the sun that a patch's own map lets through, or 1.
 pub const EMISSION: Attachment = attachment("gbuffer", "emission", Format::Rgba16Float);
 /// The share of the sun that reaches the surface.
 pub const SUNLIGHT: Attachment = attachment("sunlight", "share", Format::R8Unorm);
@@ -47,7 +47,7 @@ pub(super) const SKINNING_PASS: Pass = Pass {
 pub(super) const SHADOW_PASS: Pass = Pass {
     libraries: &["direction", "bones", "deform", "material"],
     geometry: Geometry::Casters,
-    inputs: &[SKINNED_POSITION, SKINNED_NORMAL, SKINNED_TANGENT],
+    inputs: super::mesh_inputs!(),
     depth: Depth::Write(SHADOW_MAP),
     extent: Extent::Atlas,
     when: has_cascades,
@@ -57,7 +57,7 @@ pub(super) const SHADOW_PASS: Pass = Pass {
 pub(super) const PREPASS_PASS: Pass = Pass {
     libraries: &["direction", "bones", "deform", "material"],
     geometry: Geometry::Meshes,
-    inputs: &[SKINNED_POSITION, SKINNED_NORMAL, SKINNED_TANGENT],
+    inputs: super::mesh_inputs!(),
     depth: Depth::Write(DEPTH),
 
     ..Pass::named("prepass")
@@ -73,9 +73,11 @@ pub(super) const GBUFFER_PASS: Pass = Pass {
         "waves",
         "pattern",
         "burns",
+        "scramble",
+        "soil",
     ],
     geometry: Geometry::Meshes,
-    inputs: &[SKINNED_POSITION, SKINNED_NORMAL, SKINNED_TANGENT],
+    inputs: super::mesh_inputs!(),
     depth: Depth::Equal(DEPTH),
     colours: &[OBJECT_ID, BASE_COLOUR, NORMAL, MATERIAL, EMISSION],
     when: Frame::is_deferred,
@@ -122,7 +124,7 @@ pub(super) const LIGHTING_PASS: Pass = Pass {
 pub(super) const FORWARD_PASS: Pass = Pass {
     libraries: super::lit_libraries!(),
     geometry: Geometry::Blended,
-    inputs: &[SKINNED_POSITION, SKINNED_NORMAL, SKINNED_TANGENT, SHADOW_MAP],
+    inputs: super::mesh_inputs!(SHADOW_MAP),
     depth: Depth::Test(DEPTH),
     colours: &[BLENDED],
     blend: Blend::Over,

@@ -31,6 +31,7 @@ mod occlusion;
 mod optics;
 mod paint;
 mod shadows;
+mod terrain;
 mod view;
 
 pub use baked::*;
@@ -42,6 +43,7 @@ pub use occlusion::*;
 pub use optics::*;
 pub use paint::*;
 pub use shadows::*;
+pub use terrain::*;
 pub use view::View;
 
 /// A struct, as a shader must declare it.
@@ -63,6 +65,7 @@ pub(crate) const CONSTANTS: &[&[(&str, f32)]] = &[
     optics::NAMED,
     paint::NAMED,
     shadows::NAMED,
+    terrain::NAMED,
 ];
 
 /// Every struct.
@@ -82,4 +85,8 @@ pub const LAYOUTS: &[Layout] = &[
     Eye::LAYOUT,
     Display::LAYOUT,
     Lattice::LAYOUT,
+    Globe::LAYOUT,
+    Patch::LAYOUT,
+    Layer::LAYOUT,
+    Planet::LAYOUT,
 ];

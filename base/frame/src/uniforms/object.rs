@@ -11,8 +11,8 @@ uniforms! {
         id: u32 = "u32",
         /// −1 if the placement mirrors the mesh, which flips its bitangents; else 1.
         handedness: f32 = "f32",
-        /// In a bake, the first records of the two frames to mix. For a skinned mesh, the first
-        /// of these is where its vertices start in the skinning pass's buffers. For a rigid
+        /// In a bake, the first records of the two frames to mix. For a skinned mesh or a patch,
+        /// the first of these is where its vertices start in their pass's buffers. For a rigid
         /// one, the origin and the size of its place in the lightmap, each as two 16-bit halves.
         first: [u32; 2] = "vec2u",
         /// How far the wind moves a vertex at a height of 1, in model space.

@@ -90,6 +90,12 @@ uniforms! {
         soot: f32 = "f32",
         /// One over the pattern's size.
         motifs_per_m: f32 = "f32",
+        /// As [`Soil::strata`](crate::Soil::strata).
+        strata: [f32; 2] = "vec2f",
+        /// 1 if its soil has tiles, else 0.
+        tiled: u32 = "u32",
+        /// Zero.
+        unused: u32 = "u32",
     }
 }
 
@@ -112,6 +118,9 @@ impl From<&crate::Material> for Paint {
         if let Some(pattern) = material.pattern {
             (paint.motif, paint.motifs_per_m) = (pattern.motif.number(), 1.0 / pattern.size_m);
             (paint.pattern_colour, paint.pattern_roughness) = (pattern.colour, pattern.roughness);
+        }
+        if let Some(soil) = &material.soil {
+            (paint.strata, paint.tiled) = (soil.strata, soil.tiles.is_some().into());
         }
         for scorch in material.burns.present() {
             paint.scorches[paint.scorch_count as usize] = scorch;

@@ -47,5 +47,7 @@ uniforms! {
         display: super::Display = "Display",
         /// How to read the baked light.
         baked: super::Baked = "Baked",
+        /// Where the planet is, and what its air is like.
+        planet: super::Planet = "Planet",
     }
 }

@@ -4,5 +4,6 @@ mod accuracy;
 mod exact;
 mod geometry;
 mod lanes;
+mod precise;
 mod sampling;
 mod values;

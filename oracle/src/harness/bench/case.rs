@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use twinpass_frame::Frame;
-use twinpass_frame::passes::{DEPTH, Pass, SHADOW_MAP};
+use twinpass_frame::passes::{DEPTH, Pass, SHADOW_MAP, TERRAIN_POSITION};
 use twinpass_scene::Planner;
 
 use crate::Error;
@@ -33,6 +33,8 @@ pub enum Case {
     CrowdFrame,
     /// Every pass of the first view of `post`, which has the `campaign` preset.
     PostFrame,
+    /// The terrain pass of the last view of `planet`, where the ship has landed.
+    PlanetPatches,
 }
 
 impl Case {
@@ -48,6 +50,7 @@ impl Case {
         Self::LightsFrame,
         Self::CrowdFrame,
         Self::PostFrame,
+        Self::PlanetPatches,
     ];
 
     /// The cases that differ in one thing only, the dearer first.
@@ -67,6 +70,7 @@ impl Case {
             Self::LightsFrame => "lights-frame",
             Self::CrowdFrame => "crowd-frame",
             Self::PostFrame => "post-frame",
+            Self::PlanetPatches => "planet-patches",
         }
     }
 
@@ -83,6 +87,7 @@ impl Case {
             Self::LightsFrame => "Every pass of the 256 lights at 1920x1080",
             Self::CrowdFrame => "Every pass of the 1,000 characters at 1920x1080",
             Self::PostFrame => "Every pass of the campaign preset at 1920x1080",
+            Self::PlanetPatches => "Generating the patches that a landed ship sees at 1920x1080",
         }
     }
 
@@ -100,6 +105,14 @@ impl Case {
             Self::LightsFrame => (Target::open("lights")?.stage().clone(), FULL_HD),
             Self::CrowdFrame => (Target::open("crowd")?.stage().clone(), FULL_HD),
             Self::PostFrame => (Target::open("post")?.stage().clone(), FULL_HD),
+            Self::PlanetPatches => {
+                let (size, look) = (settings.size.or(Some(FULL_HD)), settings.look.clone());
+                return Target::open("planet")?.last_frame(&Settings {
+                    size,
+                    look,
+                    ..Settings::default()
+                });
+            }
         };
         let (scene, size) = (settings.look.load()?.styled(Cow::Owned(scene)), settings.size);
         let size = size.unwrap_or(own_size);
@@ -114,6 +127,7 @@ impl Case {
         match self {
             Self::ShipsDepth => vec![DEPTH.writer()],
             Self::ShipsShadowFull | Self::ShipsShadowLight => vec![SHADOW_MAP.writer()],
+            Self::PlanetPatches => vec![TERRAIN_POSITION.writer()],
             _ => frame.passes().collect(),
         }
     }

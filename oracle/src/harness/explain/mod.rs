@@ -10,6 +10,7 @@ use serde::Serialize;
 use twinpass_device::tape;
 use twinpass_frame::Frame;
 use twinpass_frame::passes::{BUFFER_WIDTH, Extent, FINAL, Geometry, PASSES, Pass};
+use twinpass_frame::uniforms::PATCH_VERTICES;
 use twinpass_gpu::{Options, Renderer, texture_format};
 use twinpass_scene::{Planner, Source};
 
@@ -97,7 +98,9 @@ impl Harness {
             let frozen = &recorded.pass(pass.name)?.frozen;
             passes.push(match pass.geometry {
                 _ if !is_followed(pass) && pass.samples() == 1 => left_out(frame, pass),
-                Geometry::Skins => skinning(&inquiry, frozen, frame, &builtin, pixel),
+                Geometry::Skins | Geometry::Patches => {
+                    vertex(&inquiry, frozen, pass, frame, &builtin, pixel)
+                }
                 _ if pass.is_compute() => {
                     let found = kernels::follow(&inquiry, frozen, pass, frame, pixel);
                     named(found, pass, frame, take.planted.planner())
@@ -140,8 +143,11 @@ impl Settings {
             let check = report.checks.iter().find(|check| !check.ok)?;
             let pass = match check.name {
                 "shadow-stability" => Some("shadow"),
+                "planet-precision" | "ground-agreement" => Some("terrain"),
                 // Its texel may be a baked vertex, which no pass writes.
                 "skinning-truth" => return None,
+                // The built-in adapter has no `f64` to follow.
+                "native-precision" => return None,
                 _ => None,
             };
             let is_known =
@@ -200,6 +206,9 @@ fn describe(planner: &Planner, id: u32) -> Option<String> {
     let thing = match planner.source(id)? {
         Source::Object(index) => format!("object {index}"),
         Source::Part { figure, part } => format!("part {part} of figure {figure}"),
+        Source::Tile(tile) => {
+            format!("a patch of level {}", planner.scene().ground.as_ref()?.tiles[tile].id.level())
+        }
         Source::Member { crowd, member } => {
             let character = &planner.scene().crowds[crowd].character.name;
             format!("member {member} of crowd {crowd}, `{character}`")
@@ -208,27 +217,33 @@ fn describe(planner: &Planner, id: u32) -> Option<String> {
     Some(format!("{thing}, id {id}"))
 }
 
-/// A texel of the skinning pass is a vertex, which one invocation of its skin's dispatch writes.
-fn skinning(
+/// A texel of a pass over vertices is one of them, which one invocation writes.
+fn vertex(
     inquiry: &Inquiry,
     frozen: &tape::Pass,
+    pass: &Pass,
     frame: &Frame,
     builtin: &Capture,
     [x, y]: [u32; 2],
 ) -> explain::Pass {
     let element = y * BUFFER_WIDTH + x;
     let mut skins = frame.skins.iter().filter(|it| !it.mesh.positions.is_empty()).enumerate();
-    let invocations = skins.find_map(|(dispatch, skin)| {
-        let vertex = element.checked_sub(skin.first_vertex)?;
-        ((vertex as usize) < skin.mesh.positions.len())
-            .then(|| inquiry.invocations(frozen, [vertex, 0, 0], Some(dispatch)))
-    });
-    let outputs = builtin.iter().filter(|(it, _)| it.is_buffer()).map(|(it, picture)| Change {
-        output: it.name.into(),
-        before: None,
-        source: None,
-        after: Value::of(picture.texel(element as usize)),
-    });
+    let writer = match pass.geometry {
+        Geometry::Patches => (element < frame.vertices(pass))
+            .then_some((0, [element % PATCH_VERTICES, element / PATCH_VERTICES, 0])),
+        _ => skins.find_map(|(dispatch, skin)| {
+            let vertex = element.checked_sub(skin.first_vertex)?;
+            ((vertex as usize) < skin.mesh.positions.len()).then_some((dispatch, [vertex, 0, 0]))
+        }),
+    };
+    let invocations = writer.map(|(dispatch, id)| inquiry.invocations(frozen, id, Some(dispatch)));
+    let outputs =
+        builtin.iter().filter(|(it, _)| it.pass == pass.name).map(|(it, picture)| Change {
+            output: it.name.into(),
+            before: None,
+            source: None,
+            after: Value::of(picture.texel(element as usize)),
+        });
     let (name, outputs) = (frozen.name.clone(), outputs.collect());
     let mut pass = explain::Pass { name, outputs, ..Default::default() };
     match invocations {

@@ -4,6 +4,7 @@ mod debris;
 mod geometry;
 mod lights;
 mod memory;
+mod planet;
 mod shading;
 mod shadows;
 mod skinning;
@@ -67,6 +68,9 @@ faults! {
     GgxNan = shading::GGX_NAN,
     NanClamped = shading::NAN_CLAMPED,
     AliasOverlap = memory::ALIAS_OVERLAP,
+    Df64Folded = planet::DF64_FOLDED,
+    PatchUnstitched = planet::PATCH_UNSTITCHED,
+    GroundSunk = planet::GROUND_SUNK,
 }
 
 named!(Fault, "fault");
@@ -94,6 +98,8 @@ enum Edit {
     Lifetimes(fn(&mut Lifetimes)),
     /// Changes what the shipped leg drew.
     Shipped(fn(&mut Capture)),
+    /// Changes nothing. The other edits only leave a driver free to go wrong.
+    LeftToTheDriver,
 }
 
 impl Fault {
@@ -114,7 +120,10 @@ impl Fault {
 
     /// Whether it lives in a leg that only a driver can run.
     pub fn needs_driver(self) -> bool {
-        self.recipe().edits.iter().any(|edit| matches!(edit, Edit::Shipped(_)))
+        self.recipe()
+            .edits
+            .iter()
+            .any(|edit| matches!(edit, Edit::Shipped(_) | Edit::LeftToTheDriver))
     }
 
     pub(super) fn needs_debris(self) -> bool {

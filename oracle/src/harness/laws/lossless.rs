@@ -118,5 +118,6 @@ fn is_same(a: &Frame, b: &Frame) -> bool {
     };
     bits(&a.objects, &b.objects)
         && all(&a.panes, &b.panes, same_pane)
+        && a.effects.terrain == b.effects.terrain
         && all(&a.skins, &b.skins, same_skin)
 }

@@ -5,6 +5,7 @@ mod forward;
 mod lights;
 mod lossless;
 mod parts;
+mod planet;
 mod shadows;
 mod skinning;
 mod visibility;
@@ -13,7 +14,7 @@ use twinpass_frame::Frame;
 use twinpass_frame::passes::{Attachment, OBJECT_ID};
 use twinpass_picture::Picture;
 use twinpass_scene::{Planner, Shot};
-use twinpass_world::Break;
+use twinpass_world::{Break, World};
 
 use super::capture::Capture;
 use super::faults::Planted;
@@ -29,6 +30,8 @@ pub(super) struct Trial<'a> {
     pub shot: &'a Shot,
     /// The ships that lost a part at this very tick.
     pub breaks: &'a [Break],
+    /// What is shown, if it is played.
+    pub world: Option<&'a World>,
     /// What the leg was given.
     pub frame: &'a Frame,
     /// What it made of that.
@@ -127,6 +130,9 @@ const LAWS: &[(&str, Law, Needs)] = &[
     ("part-conservation", parts::conservation, Needs::Leg),
     ("exposure-truth", exposure::truth, Needs::Capture),
     ("exposure-adaptation", exposure::adaptation, Needs::Leg),
+    ("planet-precision", planet::precision, Needs::Capture),
+    ("native-precision", planet::native_precision, Needs::Frames),
+    ("ground-agreement", planet::agreement, Needs::Capture),
 ];
 
 /// The name of each check that a scene file can choose.

@@ -110,7 +110,7 @@ impl<'a> Truths<'a> {
     fn of(&mut self, skin: &Skin) -> Option<Vec<TrueVertex>> {
         let (scene, moment) = (self.planner.scene(), self.moment);
         match self.planner.source(skin.id)? {
-            Source::Object(_) => None,
+            Source::Object(_) | Source::Tile(_) => None,
             Source::Part { figure: number, part } => {
                 let figure = &scene.figures[number];
                 let at = if skin.is_earlier { Figure::earlier_posture } else { Figure::posture };

@@ -11,10 +11,14 @@ pub(super) fn prepass_agreement(trial: &mut Trial) -> Result<Option<Finding>, Er
     Ok(Some(Finding::within(seen.ids, seen.prepass_disagreements())))
 }
 
-/// In a scene with nothing marked solid, it falls back on the enclosed background.
+/// In a scene with no ground and nothing marked solid, it falls back on the enclosed background.
 pub(super) fn holes(trial: &mut Trial) -> Result<Option<Finding>, Error> {
     let Some(seen) = visibility(trial) else { return Ok(None) };
     Ok(Some(match solids(trial) {
+        _ if trial.truth.scene().ground.is_some() => {
+            let holes = seen.holes(|id| is_solid(trial, id)).into_iter();
+            Finding::within(seen.ids, holes.chain(super::planet::cracks(trial)).collect())
+        }
         0 => Finding::within(seen.ids, seen.enclosed_background(|_| true)).only_reported(),
         _ => Finding::within(seen.ids, seen.holes(|id| is_solid(trial, id))),
     }))

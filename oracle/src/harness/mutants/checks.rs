@@ -5,7 +5,7 @@ use twinpass_frame::Frame;
 use twinpass_frame::passes::{
     Attachment, BAKED_LIGHT, BASE_COLOUR, DEPTH, EVEN_LIGHTS, EXPOSURE, MATERIAL, NORMAL,
     OBJECT_ID, ODD_LIGHTS, OPAQUE_COLOUR, PASSES, Pass, SAMPLE_COLOUR, SAMPLE_DEPTH, SHADOW_MAP,
-    SKINNED_POSITION, SUNLIGHT,
+    SKINNED_POSITION, SUNLIGHT, TERRAIN_POSITION, TERRAIN_RESIDUE,
 };
 
 use super::Mutant;
@@ -13,7 +13,7 @@ use super::reach::Reach;
 use crate::harness::takes::Take;
 
 /// What a check reads of the view's own frame. One that isn't listed may read anything.
-const READS: [(&str, &[Attachment]); 11] = [
+const READS: [(&str, &[Attachment]); 13] = [
     ("prepass-agreement", &[DEPTH, OBJECT_ID, OPAQUE_COLOUR, SAMPLE_DEPTH, SAMPLE_COLOUR]),
     ("holes", &[DEPTH, OBJECT_ID]),
     ("see-through", &[DEPTH, OBJECT_ID]),
@@ -23,6 +23,8 @@ const READS: [(&str, &[Attachment]); 11] = [
     ("baked-shadows", &[DEPTH, NORMAL, OBJECT_ID, BAKED_LIGHT]),
     ("light-sum", &[DEPTH, BASE_COLOUR, NORMAL, MATERIAL, EVEN_LIGHTS, ODD_LIGHTS]),
     ("skinning-truth", &[SKINNED_POSITION]),
+    ("planet-precision", &[TERRAIN_POSITION, TERRAIN_RESIDUE]),
+    ("ground-agreement", &[TERRAIN_POSITION]),
     ("part-conservation", &[]),
     ("exposure-adaptation", &[]),
 ];

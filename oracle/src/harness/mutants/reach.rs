@@ -41,7 +41,9 @@ impl Reach {
                     })
                     .collect()
             }
-            Geometry::Lights | Geometry::Panes | Geometry::Screen => [Variant::default()].into(),
+            Geometry::Patches | Geometry::Lights | Geometry::Panes | Geometry::Screen => {
+                [Variant::default()].into()
+            }
         };
         Self::of(pass, module, variants)
     }

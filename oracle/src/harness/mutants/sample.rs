@@ -25,7 +25,10 @@ pub(super) fn draw(
     options: &Options,
 ) -> Result<Sample, Error> {
     let names = names(modules);
-    let mut sites: Vec<_> = (shaders.files())
+    // Only a check runs the stand-in for double-floats, and on one leg.
+    let is_drawn =
+        |stem: &str| PASSES.iter().any(|it| it.stem == stem || it.libraries.contains(&stem));
+    let mut sites: Vec<_> = (shaders.files().filter(|(stem, _)| is_drawn(stem)))
         .flat_map(|(stem, source)| {
             sites::sites(source, &names)
                 .into_iter()

@@ -302,7 +302,17 @@ impl<'a> Sitting<'a> {
         let first_broken = |legs: &mut Legs, capture: &Capture, chosen: &dyn Fn(&str) -> bool| {
             let frame = &self.frame;
             laws::first_broken(
-                Trial { truth, shot, breaks, frame, capture, leg, planted, legs },
+                Trial {
+                    truth,
+                    shot,
+                    breaks,
+                    world: self.take.world,
+                    frame,
+                    capture,
+                    leg,
+                    planted,
+                    legs,
+                },
                 chosen,
             )
         };

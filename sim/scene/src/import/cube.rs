@@ -5,11 +5,9 @@ use std::path::Path;
 use glam::DVec3;
 
 use super::error::{ImportError, Result, Within, printable, refuse};
-use super::limits::Budget;
-use super::{container, files};
+use super::{container, plain};
 use crate::post::{Lut, Part};
 
-const MOST_FILE_BYTES: usize = 128 << 20;
 /// The format's own limit.
 const MOST_SHAPER_SIZE: u32 = 65_536;
 /// The largest half float. No HDR table needs more, and sums of these stay finite.
@@ -31,14 +29,8 @@ impl Lut {
 }
 
 fn read(path: &Path) -> Result<Lut> {
-    let bytes = files::read(path, &mut Budget::default(), |_, length| {
-        if length > MOST_FILE_BYTES {
-            refuse!("it has {length} bytes, and the limit for a LUT is {MOST_FILE_BYTES}");
-        }
-        Ok(())
-    })?;
-    let text = container::text(&bytes);
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches(container::is_padding);
+    let text = plain::text(path)?;
+    let text = text.trim_end_matches(container::is_padding);
     let mut cube = Cube::default();
     for (number, line) in (1_u32..).zip(text.lines().flat_map(|it| it.split('\r'))) {
         cube.read_line(line).within(|| format!("line {number}"))?;

@@ -2,11 +2,7 @@
 
 use std::path::Path;
 
-use image::DynamicImage;
-
-use super::error::{ImportError, Result};
-use super::limits::Budget;
-use super::{files, images};
+use super::{ImportError, import_picture};
 use crate::post::Dirt;
 
 impl Dirt {
@@ -16,20 +12,15 @@ impl Dirt {
     /// # Errors
     /// If the file is missing or malformed, or a side has over 8,192 pixels.
     pub fn read(path: &Path) -> Result<Self, ImportError> {
-        read(path).map_err(|refusal| refusal.of_file(path))
+        import_picture(path).map(|(size, pixels)| averaged(size, &pixels))
     }
 }
 
-fn read(path: &Path) -> Result<Dirt> {
-    let bytes = files::read(path, &mut Budget::default(), |_, _| Ok(()))?;
-    let picture = DynamicImage::from_decoder(images::checked_decoder(&bytes)?);
-    let picture = picture.map_err(images::undecodable)?.into_rgba8();
-
-    // Each point is the mean of a square of pixels, taken in integers.
-    let size = [picture.width(), picture.height()];
+/// Each point is the mean of a square of pixels, taken in integers.
+fn averaged(size: [u32; 2], picture: &[[u8; 4]]) -> Dirt {
     let side = size[0].max(size[1]).div_ceil(Dirt::MOST_POINTS);
     let points = size.map(|pixels| pixels.div_ceil(side).max(2));
-    Ok(Dirt::from_fn(points, |point| {
+    Dirt::from_fn(points, |point| {
         let [columns, rows] = [0, 1].map(|axis| {
             let first = (point[axis] * side).min(size[axis] - 1);
             first..(first + side).min(size[axis])
@@ -37,9 +28,9 @@ fn read(path: &Path) -> Result<Dirt> {
         let count = columns.len() * rows.len();
         let pixels = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
         let thickness = |(x, y)| {
-            let [red, green, blue, alpha] = picture.get_pixel(x, y).0.map(u32::from);
+            let [red, green, blue, alpha] = picture[(y * size[0] + x) as usize].map(u32::from);
             (3 * red + 6 * green + blue) * alpha
         };
         (f64::from(pixels.map(thickness).sum::<u32>()) / (2550.0 * 255.0 * count as f64)) as f32
-    }))
+    })
 }

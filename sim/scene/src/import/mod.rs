@@ -22,6 +22,7 @@ mod nodes;
 mod omissions;
 mod parts;
 mod pieces;
+mod plain;
 mod primitive;
 mod reach;
 mod rigging;
@@ -42,6 +43,7 @@ use glam::DAffine3;
 pub use error::{Defect, ImportError};
 pub use files::beside;
 pub use pieces::{Piece, Pieces, import_pieces};
+pub use plain::{import_picture, import_text};
 
 use self::accessor::Accessors;
 use self::error::Result;

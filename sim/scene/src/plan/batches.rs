@@ -66,6 +66,16 @@ impl Batches {
             let (detail, material) = (&crowd.character.detail, &crowd.character.material);
             crowd.members.iter().for_each(|_| add(rigged(detail), material, &|| detail.clone()));
         }
+        // No two tiles are alike, so their maps needn't be hashed.
+        for tile in scene.ground.iter().flat_map(|ground| &ground.tiles) {
+            let detail = Arc::new(Detail::single(tile.mesh.clone(), Deform::Terrain));
+            batches.numbers.push(batches.list.len() as u32);
+            batches.list.push(Batch {
+                detail,
+                material: tile.material.clone(),
+                bounds: tile.bounds,
+            });
+        }
         batches
     }
 }

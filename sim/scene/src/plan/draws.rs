@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::DVec3;
-use twinpass_frame::uniforms::Object;
+use twinpass_frame::uniforms::{Object, PATCH_VERTICES, Patch};
 use twinpass_frame::{Deform, Draw, Skin};
 
 use super::shape::{Motion, Shape};
@@ -29,7 +29,8 @@ impl Choice<'_> {
 pub(super) struct Instances {
     pub objects: Vec<Object>,
     pub skins: Vec<Skin>,
-    /// The first skinned vertex of each id and level. Panes and cascades share it.
+    pub patches: Vec<Patch>,
+    /// The first skinned or raised vertex of each id and level. Panes and cascades share it.
     skinned: HashMap<(u32, usize), u32>,
 }
 
@@ -45,7 +46,7 @@ impl Instances {
         let (Choice { shape, level, .. }, first) = (run[0], self.objects.len() as u32);
         for &Choice { shape, level, origin } in run {
             let mut object = shape.instance(level, origin);
-            if let Some(first_vertex) = self.skin(shape, level) {
+            if let Some(first_vertex) = self.skin(shape, level).or_else(|| self.patch(shape)) {
                 object.first = [first_vertex, 0];
             }
             self.objects.push(object);
@@ -57,6 +58,15 @@ impl Instances {
             objects: first..self.objects.len() as u32,
             mirrored: shape.is_mirrored(),
         }
+    }
+
+    /// Where the terrain pass leaves its vertices, if it is a tile.
+    fn patch(&mut self, shape: &Shape) -> Option<u32> {
+        let tile = shape.tile()?;
+        Some(*self.skinned.entry((shape.id, 0)).or_insert_with(|| {
+            self.patches.push(tile.id.patch());
+            (self.patches.len() as u32 - 1) * PATCH_VERTICES
+        }))
     }
 
     /// Where the skinning pass leaves this level's vertices, if it is one that needs it.

@@ -15,7 +15,7 @@ mod wind;
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 use twinpass_frame::passes::EVEN_LIGHTS;
-use twinpass_frame::{Effects, Frame};
+use twinpass_frame::{Effects, Frame, Terrain};
 
 pub use self::past::Past;
 pub use self::shape::Shape;
@@ -45,6 +45,7 @@ pub enum Source {
     Object(usize),
     Part { figure: usize, part: usize },
     Member { crowd: usize, member: usize },
+    Tile(usize),
 }
 
 /// A whole scene at one moment, relative to its anchor.
@@ -74,14 +75,20 @@ impl<'a> Planner<'a> {
         let panes = shot.panes().into_iter().zip(0..).map(|((camera, area), row)| {
             planner.plan(&Camera { position: self.anchored(camera.position), ..camera }, area, row)
         });
+        let panes = panes.collect();
+        let terrain = scene.ground.as_ref().map(|ground| Terrain {
+            globe: ground.globe(),
+            layers: ground.planet.landscape.layers.clone(),
+            patches: planner.instances.patches,
+        });
         let mut frame = Frame {
             size: shot.size,
-            panes: panes.collect(),
+            panes,
             objects: planner.instances.objects,
             skins: planner.instances.skins,
             slides: scene.slides.clone(),
             light_format: EVEN_LIGHTS.format,
-            effects: Effects { shading: scene.shading, ..Effects::default() },
+            effects: Effects { shading: scene.shading, terrain, ..Effects::default() },
         };
         if let Some(baked) = &scene.baked {
             baked.light(&mut frame, shot.panes().iter().map(|it| self.anchored(it.0.position)));
@@ -125,6 +132,16 @@ impl<'a> Planner<'a> {
                 shapes.push(self.shape(shapes.len(), place, bounds, Motion::Baked(poses)));
             }
         }
+        if let Some(ground) = &self.scene.ground {
+            for (number, tile) in ground.tiles.iter().enumerate() {
+                let (place, motion) =
+                    (ground.anchor_from_model(), Motion::Raised(ground.clone(), number));
+                shapes.push(Shape {
+                    bounds: tile.bounds,
+                    ..self.shape(shapes.len(), place, tile.bounds, motion)
+                });
+            }
+        }
         Instant { shapes, lights }
     }
 
@@ -146,7 +163,7 @@ impl<'a> Planner<'a> {
             rest = rest.saturating_sub(count);
             found
         };
-        let Scene { objects, figures, crowds, .. } = self.scene;
+        let Scene { objects, figures, crowds, ground, .. } = self.scene;
         (within(objects.len()).map(Source::Object))
             .or_else(|| {
                 let part =
@@ -159,6 +176,7 @@ impl<'a> Planner<'a> {
                 };
                 (0..crowds.len()).find_map(member)
             })
+            .or_else(|| within(ground.as_ref()?.tiles.len()).map(Source::Tile))
     }
 
     fn placed(&self, world_from_model: DAffine3) -> DAffine3 {

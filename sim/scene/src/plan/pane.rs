@@ -38,11 +38,15 @@ impl<'a> Panes<'a> {
         let blended = self.instances.draws(&blended, self.shot.optimisations.instancing);
         let mut cascades = Vec::new();
         if let Some(shadows) = &self.scene.shadows {
-            let world = self.instant.shapes.iter().map(|it| it.bounds);
-            let world = world.fold(Bounds::EMPTY, Bounds::union);
+            let near =
+                self.instant.shapes.iter().filter(|it| it.tile().is_none_or(|tile| tile.casts));
+            let world = near.map(|it| it.bounds).fold(Bounds::EMPTY, Bounds::union);
             let fit = shadows.fit(camera, area, row, self.towards_sun(), world);
             cascades.extend(fit.cascades.iter().map(|cascade| self.cascade(shadows, cascade)));
             view.shadows = fit.lookup;
+        }
+        if let Some(ground) = &self.scene.ground {
+            view.planet = ground.seen_from(eye);
         }
         let lamps = self.instant.lights.iter().map(|light| {
             let light = Light { position: light.position - eye, ..*light };

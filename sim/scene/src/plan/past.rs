@@ -120,6 +120,8 @@ impl<'a> Memory<'a> {
                 skins.push(Skin { first_vertex, bones, morph_weights, is_earlier, ..skin.clone() });
                 first_vertex
             });
+        } else if let Deform::Terrain = draw.deform {
+            object.first = now.first;
         }
         object
     }
@@ -144,6 +146,7 @@ impl<'a> Memory<'a> {
                 let motion = Motion::Posed { bones: part.bones, morph_weights: part.morph_weights };
                 (planner.placed(figure.world_from_model) * part.figure_from_model, motion)
             }
+            Source::Tile(_) => (now.anchor_from_model, Motion::Still),
             Source::Member { crowd: number, member } => {
                 let (crowd, moved) = (&scene.crowds[number], scene.past.crowds.get(&number));
                 let member = *moved.and_then(|it| it.get(member)).unwrap_or(&crowd.members[member]);

@@ -1,4 +1,4 @@
-//! One thing at one moment, whether an object, a figure's part or a crowd's member.
+//! One thing at one moment, whether an object, a figure's part, a crowd's member or a tile.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use twinpass_frame::{Bake, Bone, Deform, Material};
 
 use super::camera::columns;
 use crate::crowd::BakedPose;
+use crate::ground::{Ground, Tile};
 use crate::{Bounds, Detail};
 
 /// Something to draw, placed relative to the scene's anchor.
@@ -40,6 +41,8 @@ pub(super) enum Motion {
     },
     /// One for each level.
     Baked(Vec<BakedPose>),
+    /// The tile with this number.
+    Raised(Arc<Ground>, usize),
 }
 
 impl Shape<'_> {
@@ -88,7 +91,25 @@ impl Shape<'_> {
                     });
                 from.lerp(to, poses[level].blend)
             }),
+            (Motion::Raised(ground, tile), _) => {
+                let (globe, patch) = (ground.globe(), ground.tiles[*tile].id.patch());
+                ground
+                    .planet
+                    .landscape
+                    .exact_vertices(&globe, &patch)
+                    .map(|it| it.as_vec3().into())
+                    .collect()
+            }
             _ => Cow::Borrowed(&mesh.positions),
+        }
+    }
+
+    /// The part of the ground that it is, if it is one.
+    pub fn tile(&self) -> Option<&Tile> {
+        if let Motion::Raised(ground, tile) = &self.motion {
+            Some(&ground.tiles[*tile])
+        } else {
+            None
         }
     }
 
@@ -109,7 +130,7 @@ impl Shape<'_> {
         let (sway, first, blend) = match &self.motion {
             Motion::Sway(sway) => (*sway, [0; 2], 0.0),
             Motion::Baked(poses) => ([0.0; 3], poses[level].first, poses[level].blend),
-            Motion::Still | Motion::Posed { .. } => Default::default(),
+            Motion::Still | Motion::Posed { .. } | Motion::Raised(..) => Default::default(),
         };
         Object {
             world_from_model: DMat4::from(world_from_model).as_mat4().to_cols_array_2d(),

@@ -1,4 +1,4 @@
-//! Scrap that tumbles on one flat face, far from its edges.
+//! Scrap that tumbles on one flat face, far from its edges; and any body on a planet's ground.
 //!
 //! Nearly all of a battle's contacts are of this kind, and only a hull's corners can make them. So
 //! they are solved here, by sequential impulses on a body of unit mass, at a small share of the
@@ -6,51 +6,67 @@
 
 use glam::{DMat3, DVec3};
 
-use super::{Body, Contact, Plane, Pose, SCRAP_FRICTION};
+use super::{Body, Contact, Plane, Pose, Role, SCRAP_FRICTION};
 use crate::TICK_S;
 
 /// Each pass takes in the corner that would sink furthest. Three hold a body up.
 const MOST_PASSES: usize = 6;
 /// A corner that would sink by less than this is left alone.
-const SLOP_M: f64 = 2e-4;
+pub const SLOP_M: f64 = 2e-4;
 
 /// Moves a body by one tick, and keeps it above the floor.
 pub fn slide(body: &mut Body, floor: Plane) -> Option<Contact> {
-    let mut corners = low_corners(body, floor);
+    let touch = hold_up(body, low_corners(body, floor), floor.normal, Role::Debris);
+    body.drift();
+    let (Corner { part, arm, normal, .. }, jolt_m_s) = touch?;
+    let point = floor.project(body.centre() + arm);
+    Some(Contact { part, point, normal, jolt_m_s, with_obstacle: true })
+}
+
+/// Changes a body's velocity and spin so that none of these corners will end the tick under its
+/// floor. Gives the one that was stopped first, and the change in speed along its floor's normal.
+pub fn hold_up(
+    body: &mut Body,
+    mut corners: Vec<Corner>,
+    up: DVec3,
+    role: Role,
+) -> Option<(Corner, f64)> {
     // What the last tick's impulses left undone is mended by lifting it, which gives it no speed.
     let sunk_m = corners.iter().map(|it| -it.height_m).fold(0.0, f64::max);
     corners.iter_mut().for_each(|it| it.height_m += sunk_m);
-    body.pose.position += floor.normal * sunk_m;
+    body.pose.position += up * sunk_m;
 
-    let before_m_s = body.velocity_m_s;
-    let turn = DMat3::from_quat(body.pose.rotation);
-    let inverse_inertia = turn * body.bulk.inverse_inertia * turn.transpose();
+    let (before_m_s, turn) = (body.velocity_m_s, DMat3::from_quat(body.pose.rotation));
+    let (inverse_inertia, friction) = match role {
+        Role::Flying { friction } => (DMat3::ZERO, friction),
+        Role::Wreck | Role::Debris => {
+            (turn * body.bulk.inverse_inertia * turn.transpose(), SCRAP_FRICTION)
+        }
+    };
     let mut touches: Vec<Touch> = Vec::new();
     for _ in 0..MOST_PASSES {
-        let Some(corner) = sinking(&corners, body, floor.normal) else { break };
+        let Some(corner) = sinking(&corners, body) else { break };
         if touches.iter().all(|it| it.corner.arm != corner.arm) {
             touches.push(Touch { corner, push_m_s: 0.0, rub_m_s: DVec3::ZERO });
         }
         for touch in &mut touches {
-            touch.solve(body, floor.normal, inverse_inertia);
+            touch.solve(body, inverse_inertia, friction);
         }
     }
     body.restrain();
-    body.drift();
-
-    let Corner { part, arm, .. } = touches.first()?.corner;
-    let jolt_m_s = (body.velocity_m_s - before_m_s).dot(floor.normal);
-    let point = floor.project(body.centre() + arm);
-    Some(Contact { part, point, normal: floor.normal, jolt_m_s, with_obstacle: true })
+    let corner = touches.first()?.corner;
+    Some((corner, (body.velocity_m_s - before_m_s).dot(corner.normal)))
 }
 
 #[derive(Clone, Copy)]
-struct Corner {
-    part: usize,
+pub struct Corner {
+    pub part: usize,
     /// From the centre of mass.
-    arm: DVec3,
-    /// Above the floor.
-    height_m: f64,
+    pub arm: DVec3,
+    /// Above its floor.
+    pub height_m: f64,
+    /// Out of that floor.
+    pub normal: DVec3,
 }
 
 /// The corners that may reach the floor in this tick. A blow on one can double another's speed.
@@ -64,7 +80,12 @@ fn low_corners(body: &Body, floor: Plane) -> Vec<Corner> {
         for &corner in &hull.corners {
             let height_m = origin_m + own_up.dot(corner);
             if height_m < reach_m {
-                corners.push(Corner { part, arm: rotation * (corner - centre), height_m });
+                corners.push(Corner {
+                    part,
+                    arm: rotation * (corner - centre),
+                    height_m,
+                    normal: floor.normal,
+                });
             }
         }
     }
@@ -72,10 +93,10 @@ fn low_corners(body: &Body, floor: Plane) -> Vec<Corner> {
 }
 
 /// The corner that would end the tick furthest under the floor, if any would.
-fn sinking(corners: &[Corner], body: &Body, normal: DVec3) -> Option<Corner> {
-    let (rise_m, tilt) = (body.travel().dot(normal), normal.cross(body.spin_rad_s) * TICK_S);
+fn sinking(corners: &[Corner], body: &Body) -> Option<Corner> {
     let (mut lowest, mut least_m) = (None, -SLOP_M);
-    for corner in corners {
+    for corner @ &Corner { normal, .. } in corners {
+        let (rise_m, tilt) = (body.travel().dot(normal), normal.cross(body.spin_rad_s) * TICK_S);
         let height_m = corner.height_m + rise_m + tilt.dot(corner.arm);
         if height_m < least_m {
             (lowest, least_m) = (Some(corner), height_m);
@@ -94,8 +115,8 @@ struct Touch {
 }
 
 impl Touch {
-    fn solve(&mut self, body: &mut Body, normal: DVec3, inverse_inertia: DMat3) {
-        let Corner { arm, height_m, .. } = self.corner;
+    fn solve(&mut self, body: &mut Body, inverse_inertia: DMat3, friction: f32) {
+        let Corner { arm, height_m, normal, .. } = self.corner;
         let velocity_m_s = |body: &Body| body.velocity_m_s + body.spin_rad_s.cross(arm);
         let inverse_mass =
             |along: DVec3| 1.0 + arm.cross(along).dot(inverse_inertia * arm.cross(along));
@@ -111,7 +132,7 @@ impl Touch {
 
         let slip_m_s = velocity_m_s(body).reject_from_normalized(normal);
         let rub_m_s = self.rub_m_s - slip_m_s / inverse_mass(slip_m_s.normalize_or_zero());
-        let rub_m_s = rub_m_s.clamp_length_max(push_m_s * f64::from(SCRAP_FRICTION));
+        let rub_m_s = rub_m_s.clamp_length_max(push_m_s * f64::from(friction));
         apply(body, rub_m_s - self.rub_m_s);
         (self.push_m_s, self.rub_m_s) = (push_m_s, rub_m_s);
     }

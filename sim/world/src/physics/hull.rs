@@ -128,6 +128,10 @@ impl Hull {
 }
 
 impl Plane {
+    pub fn through(point: DVec3, normal: DVec3) -> Self {
+        Self { normal, offset_m: normal.dot(point) }
+    }
+
     pub fn height_m(self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset_m
     }

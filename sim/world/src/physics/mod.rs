@@ -7,6 +7,7 @@
 
 mod body;
 mod floor;
+mod ground;
 mod huddle;
 mod hull;
 mod obstacles;
@@ -16,6 +17,7 @@ mod solver;
 use glam::DVec3;
 
 pub use self::body::{Body, Bulk, Pose, Solid};
+pub use self::ground::Ground;
 use self::huddle::Huddle;
 pub use self::hull::{Ball, Entry, Hull, Path, Plane};
 pub use self::obstacles::Obstacles;
@@ -56,8 +58,13 @@ pub struct Contact {
 /// Of torn metal, on anything.
 const SCRAP_FRICTION: f32 = 0.9;
 
-/// Moves each mover by its velocity, as far as obstacles and the others allow. Debris comes last.
-pub fn advance(movers: &mut [Mover], obstacles: &Obstacles) -> Vec<Option<Contact>> {
+/// Moves each mover by its velocity, as far as the ground, obstacles and the others allow. Debris comes last.
+pub fn advance(
+    movers: &mut [Mover],
+    obstacles: &Obstacles,
+    ground: Option<&Ground>,
+) -> Vec<Option<Contact>> {
+    let grounded = Vec::from_iter(movers.iter_mut().map(|it| ground?.support(it.body, it.role)));
     let huddle = Huddle::gather(movers, obstacles);
     let mut contacts = vec![None; movers.len()];
     solver::solve(&huddle, movers, obstacles, &mut contacts);
@@ -69,6 +76,7 @@ pub fn advance(movers: &mut [Mover], obstacles: &Obstacles) -> Vec<Option<Contac
         } else if !body.is_at_rest() && !huddle.members.contains_key(&number) {
             body.drift();
         }
+        *contact = contact.or(grounded[number]);
         if matches!(role, Role::Wreck | Role::Debris) {
             body.settle(contact.is_some_and(|it| it.with_obstacle));
         }

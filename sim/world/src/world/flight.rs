@@ -27,6 +27,8 @@ impl Craft {
         let stick = DVec3::new(-f64::from(pitch), -f64::from(yaw), roll.into()) / 100.0;
         let turn_rad_s = stick * self.turn_rad_s(&spawn.ship);
 
+        // A lander that a player takes over may have been at rest.
+        self.body.calm_ticks = 0;
         let Body { pose, velocity_m_s, spin_rad_s, .. } = &mut self.body;
         let nose = pose.nose();
         // Grip turns the velocity, and takes nothing from it.

@@ -63,7 +63,8 @@ impl World {
         let can_fly = craft.parts[0].health > 0.0 && craft.engines_left(ship) > 0.0;
         hold(craft.is_flying() == can_fly, "it is a wreck without cause, or flies when it can't")?;
         hold(can_fly || craft.burning_since.is_some(), "it is a wreck that doesn't burn")?;
-        hold(!can_fly || !craft.body.is_at_rest(), "it flies, yet is at rest")?;
+        let may_rest = !can_fly || matches!(spawn.pilot, Pilot::Lander(_));
+        hold(may_rest || !craft.body.is_at_rest(), "it flies, yet is at rest")?;
         let losses = craft.parts.iter().map(|it| it.lost_at);
         let mut times = losses.chain([craft.burning_since, craft.wrecked_at]).flatten();
         hold(times.all(|it| it <= self.state.tick), "it was damaged in the future")?;

@@ -4,6 +4,7 @@ mod damage;
 mod fields;
 mod flight;
 mod invariants;
+mod landing;
 mod motion;
 mod pilot;
 mod rounds;
@@ -55,7 +56,9 @@ impl World {
             chance,
             events: Vec::new(),
         };
-        Ok(Self { scenario: scenario.clone(), setup, state })
+        let world = Self { scenario: scenario.clone(), setup, state };
+        world.ready_patches();
+        Ok(world)
     }
 
     /// Takes one step with the scenario's own orders for it.
@@ -77,6 +80,7 @@ impl World {
         // Parts leave last, so that the tick ends with new debris exactly where its ship is.
         self.break_ships();
         self.clear_away();
+        self.ready_patches();
         let State { walkers, tick, chance, events, .. } = &mut self.state;
         walkers.step(&self.scenario, *tick, chance, events);
     }

@@ -5,8 +5,8 @@ use glam::DVec3;
 use super::World;
 use super::flight::ease;
 use super::state::State;
-use crate::Event;
 use crate::physics::{self, Body, Contact, Mover, Role};
+use crate::{Event, Spawn};
 
 /// Slows whatever falls, to at most 39 m/s on Earth.
 const AIR_DRAG_PER_S: f64 = 0.25;
@@ -22,8 +22,11 @@ impl World {
         let (scenario, State { ships, debris, .. }) = (&self.scenario, &mut self.state);
         let ships =
             ships.iter_mut().zip(&scenario.ships).enumerate().map(|(ship, (craft, spawn))| {
-                let role = if craft.is_flying() {
-                    craft.fly(spawn);
+                let role = if craft.is_flying() && !craft.has_landed(spawn, scenario.stage.anchor) {
+                    match craft.way_down(spawn, scenario.stage.anchor) {
+                        Some(way) => craft.descend(way),
+                        None => craft.fly(spawn),
+                    }
                     Role::Flying { friction: spawn.ship.handling.friction }
                 } else {
                     fall(&mut craft.body, scenario.gravity_m_s2);
@@ -36,7 +39,8 @@ impl World {
             Mover { body: &mut debris.body, role: Role::Debris, ship: debris.ship.into() }
         });
         let mut movers: Vec<Mover> = ships.chain(debris).collect();
-        let contacts = physics::advance(&mut movers, &self.setup.obstacles);
+        let contacts =
+            physics::advance(&mut movers, &self.setup.obstacles, self.setup.ground.as_ref());
 
         for (mover, contact) in movers.iter_mut().zip(&contacts) {
             let is_scrap = matches!(mover.role, Role::Wreck | Role::Debris);
@@ -58,13 +62,13 @@ impl World {
                 .push(Event::Crash { point: self.scenario.stage.anchor + contact.point });
         }
         let Some(craft) = self.state.ships.get_mut(mover) else { return };
-        let ship = &self.scenario.ships[mover].ship;
+        let spawn @ Spawn { ship, .. } = &self.scenario.ships[mover];
         let [harmless_m_s, fatal_m_s] = HARMFUL_M_S;
         let share = (contact.jolt_m_s - harmless_m_s) / (fatal_m_s - harmless_m_s);
         if share > 0.0 {
             craft.harm(contact.part, ship.parts[contact.part].health * share as f32);
         }
-        if craft.is_flying() {
+        if craft.is_flying() && craft.way_down(spawn, self.scenario.stage.anchor).is_none() {
             craft.glance(ship, contact.normal);
         }
     }

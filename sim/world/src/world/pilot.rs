@@ -53,6 +53,11 @@ impl World {
                 Pilot::Player => continue,
                 Pilot::Hunter => cockpit.hunt(state.tick, &mut state.chance),
                 Pilot::Patrol(route) => cockpit.patrol(route),
+                Pilot::Lander(_) => {
+                    let throttle =
+                        if craft.has_landed(spawn, scenario.stage.anchor) { 0 } else { 70 };
+                    (craft.mind, Controls { throttle, ..Controls::default() })
+                }
             };
             (state.ships[ship].mind, state.ships[ship].controls) = (mind, controls);
         }

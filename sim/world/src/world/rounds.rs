@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::World;
 use super::state::{Round, State};
-use crate::physics::{Body, Obstacles, Path, Pose, Sieve};
+use crate::physics::{Body, Ground, Obstacles, Path, Pose, Sieve};
 use crate::{Event, Hit, Struck, TICK_S, limits};
 
 impl World {
@@ -85,13 +85,21 @@ impl World {
             path.bounds(body.radius_m())
         });
         let (sieve, ships) = (Sieve::new(boxes), self.state.ships.len());
-        Targets { obstacles: &self.setup.obstacles, bodies, before, ships, sieve }
+        Targets {
+            obstacles: &self.setup.obstacles,
+            ground: self.setup.ground.as_ref(),
+            bodies,
+            before,
+            ships,
+            sieve,
+        }
     }
 }
 
 /// All that a round can hit in one tick.
 struct Targets<'a> {
     obstacles: &'a Obstacles,
+    ground: Option<&'a Ground>,
     bodies: Vec<&'a Body>,
     /// Where each body started the tick.
     before: &'a [Pose],
@@ -103,7 +111,12 @@ struct Targets<'a> {
 impl Targets<'_> {
     /// When the path first touches something, and what.
     fn first_along(&self, path: Path, shooter: usize) -> Option<(f64, Struck)> {
-        let mut first = self.obstacles.first_along(path, 0.0).map(|it| (it.time, Struck::Obstacle));
+        let times = [
+            self.obstacles.first_along(path, 0.0).map(|it| it.time),
+            self.ground.and_then(|it| it.first_along(path)),
+        ];
+        let mut first =
+            times.into_iter().flatten().reduce(f64::min).map(|time| (time, Struck::Obstacle));
         self.sieve.overlapping(path.bounds(0.0), |number| {
             let (body, is_ship) = (self.bodies[number], number < self.ships);
             // As the body sees it, each tick's path starts where the last one's ended. So nothing

@@ -66,6 +66,7 @@ impl World {
             let solids = &world.setup.solids[usize::from(debris.ship)];
             debris.body.bulk = Bulk::new(solids, debris.parts().collect());
         }
+        world.ready_patches();
         Ok(world)
     }
 }

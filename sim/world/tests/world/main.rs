@@ -4,6 +4,7 @@ mod breaking;
 mod collisions;
 mod determinism;
 mod flight;
+mod ground;
 mod link;
 mod pilots;
 mod presenting;

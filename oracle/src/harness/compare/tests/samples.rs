@@ -1,7 +1,7 @@
 //! Forward shading: each sample is judged by itself, and one sample against the leg's own depth.
 
 use twinpass_frame::Shading;
-use twinpass_frame::passes::{OPAQUE_COLOUR, SAMPLE_COLOUR, SAMPLE_DEPTH};
+use twinpass_frame::passes::{DEPTH, OPAQUE_COLOUR, SAMPLE_COLOUR, SAMPLE_DEPTH};
 use twinpass_raster::samples;
 
 use super::*;

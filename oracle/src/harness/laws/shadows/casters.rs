@@ -2,7 +2,9 @@
 //!
 //! A shape is posed, and its own tree fitted, only once a ray comes near it.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
+use std::f64::consts::SQRT_2;
 use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, DVec3, Vec3};
@@ -165,6 +167,22 @@ impl Surface {
             let hit = facet.seen_from(foot).hit();
             hit.is_some_and(|weights| !facet.outcome(weights, grain).may_pass)
         })
+    }
+
+    /// Whether snapping may part its triangles at the ray from `foot`. None then holds the ray by
+    /// more than its edges can move, and some edge that near has no neighbour lying flat beyond it.
+    pub fn may_part(&self, foot: DVec3, grain: Grain) -> bool {
+        let reach_m = SQRT_2 * grain.snap_m;
+        // Each near edge by its ends, with its triangle to the left.
+        let edges = RefCell::new(Vec::new());
+        let is_held = self.any(Shaft { foot, radius_m: reach_m }, |facet| {
+            let triangle = facet.seen_from(foot);
+            edges.borrow_mut().extend(triangle.edges_within(reach_m));
+            let stops = |weights| !facet.outcome(weights, grain).may_pass;
+            triangle.margin_m() > reach_m && triangle.hit().is_some_and(stops)
+        });
+        let edges = edges.into_inner();
+        !is_held && edges.iter().any(|&[from, to]| !edges.contains(&[to, from]))
     }
 }
 

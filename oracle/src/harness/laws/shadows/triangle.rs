@@ -52,6 +52,14 @@ impl Triangle {
         self.weights().cmpge(DVec3::ZERO).all() || self.margin_m() <= radius_m
     }
 
+    /// Those of its edges that pass within `radius_m` of the ray, each running counter-clockwise.
+    pub fn edges_within(self, radius_m: f64) -> impl Iterator<Item = [DVec3; 2]> {
+        let [a, b, c] = self.0;
+        let is_clockwise = (b - a).truncate().perp_dot((c - a).truncate()) < 0.0;
+        let edges = if is_clockwise { [[b, a], [c, b], [a, c]] } else { [[a, b], [b, c], [c, a]] };
+        edges.into_iter().filter(move |edge| distance_m(edge.map(DVec3::truncate)) <= radius_m)
+    }
+
     /// Its longest edge and its width across that, from above.
     pub fn size_m(self) -> [f64; 2] {
         let [a, b, c] = self.edges().map(|[from, to]| to - from);

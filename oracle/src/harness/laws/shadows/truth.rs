@@ -95,6 +95,15 @@ impl<'a> Footprint<'a> {
         is_clear(DVec2::ZERO, &[DVec2::ZERO])
             || self.taps().any(|tap| is_clear(tap, &[DVec2::ZERO]))
             || self.taps().any(|tap| is_clear(tap, &corners.map(|it| it * self.grain.snap_m)))
+            || self.taps().any(|tap| self.may_open(foot(tap)))
+    }
+
+    /// Whether snapping may open a gap at this ray, which is too narrow for a nudged one to find.
+    fn may_open(&self, foot: DVec3) -> bool {
+        let is_shut = |it: &Caster| {
+            self.stops(it, foot) && !it.light().may_part(foot + DVec3::Z * it.sink_m, self.grain)
+        };
+        !self.casters.any(Shaft { foot, radius_m: 0.0 }, is_shut)
     }
 
     /// A ray that the full mesh stops may pass the light level, but only within its error of it.
