@@ -33,7 +33,7 @@ impl<'a> Graph<'a> {
 
     /// Adds plain, ungated noise with cells of this width, for the caller to alter.
     pub fn noise(&mut self, width_m: f64, height_m: f64) -> &mut Layer {
-        self.layers.push_mut(Layer {
+        self.layers.push(Layer {
             source: NOISE_SOURCE,
             seed: (self.dice.unit() * f64::from(u32::MAX)) as u32,
             frequency: (self.radius_m / width_m) as f32,
@@ -42,7 +42,8 @@ impl<'a> Graph<'a> {
             keep: 1.0,
             height_m: height_m as f32,
             ..Layer::zeroed()
-        })
+        });
+        self.layers.last_mut().expect("one was just added")
     }
 
     /// Adds to a register, in ever narrower layers.
