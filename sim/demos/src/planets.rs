@@ -28,12 +28,12 @@ pub fn earthlike() -> Scenario {
 
 /// The scene `earth-patch`.
 pub fn earth_patch() -> Scenario {
-    proving_ground(6.371e6)
+    proving_ground(6.371e6, DQuat::IDENTITY)
 }
 
-/// The scene `giant-patch`.
+/// The scene `giant-patch`. Its ground faces all three axes, so that tiles are laid along each.
 pub fn giant_patch() -> Scenario {
-    proving_ground(3e7)
+    proving_ground(3e7, DQuat::from_rotation_y(-0.75 * PI) * DQuat::from_rotation_x(0.955))
 }
 
 /// A descent to `body`, or two views of it from space if it can't be landed on.
@@ -116,17 +116,19 @@ fn fly_by(planet: Arc<Planet>, stage: Scene) -> Scenario {
     Scenario { stage, planet: Some(planet), cameras: vec![whole, limb], ..Scenario::default() }
 }
 
-/// Bare ground with every landform and 5 km of relief, seen from above at a small size's worth of patches.
-fn proving_ground(radius_m: f64) -> Scenario {
+/// Bare ground with every landform and 5 km of relief, seen from just above.
+fn proving_ground(radius_m: f64, lean: DQuat) -> Scenario {
     let mut body = earthlike_body();
     let Nature::Planet(facts) = &mut body.nature else { unreachable!("it is a planet") };
     (facts.radius_m, facts.class, facts.climate.sea_share) =
         (radius_m, twinpass_galaxy::Class::Desert, 0.0);
     facts.terrain = Some(Terrain::with_everything(5000.0));
-    let planet = Arc::new(Planet::new(0, &body));
+    let mut planet = Planet::new(0, &body);
+    planet.placed.rotation = lean * planet.placed.rotation;
+    planet.placed.centre = lean * planet.placed.centre;
     let stage = Scene { shadows: None, ..planet.stage() };
-    let camera = still(DVec3::new(0.0, 14.0, 12.0), DVec3::new(0.0, 0.0, -4.0));
-    Scenario { stage, planet: Some(planet), cameras: vec![camera], ..Scenario::default() }
+    let camera = still(lean * DVec3::new(0.0, 14.0, 12.0), lean * DVec3::new(0.0, 0.0, -4.0));
+    Scenario { stage, planet: Some(planet.into()), cameras: vec![camera], ..Scenario::default() }
 }
 
 fn still(position: DVec3, target: DVec3) -> CameraPath {
