@@ -58,8 +58,8 @@ impl Target {
         DEMOS.iter().map(|demo| (demo.name, demo.about))
     }
 
-    /// Generates the built-in scene of this name or the body with this id, or else reads the scene, ship, glTF, GLB or bake
-    /// file there.
+    /// Generates the built-in scene of this name or the body with this id, or else reads the scene,
+    /// ship, glTF, GLB or bake file there.
     ///
     /// # Errors
     /// If it is neither, or the file is not valid.
