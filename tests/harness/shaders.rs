@@ -118,3 +118,19 @@ fn a_nan_fails_the_finite_check() {
     let (report, _) = verify_with_edit("brdf", "n_dot_h * n_dot_h * (", "sqrt(-1.0 - n_dot_h) * (");
     assert!(report.checks.iter().any(|check| check.name == "finite" && !check.ok), "{report}");
 }
+
+#[test]
+fn a_wrong_native_sum_fails_only_its_own_check() {
+    if !has_adapter("lavapipe") {
+        return;
+    }
+    // A round trip through `f32` wouldn't do: lavapipe gives the right answer with one.
+    let copy = edited("native", "return a + b;", "return a + b * 1.000001lf;");
+    let mut fixture = Fixture::new(|settings| {
+        settings.adapter = Adapter::Named("lavapipe".into());
+        (settings.shaders, settings.size) = (Some(copy.path().into()), Some([96, 54]));
+    });
+    let report = fixture.verify("earth-patch");
+    let failed = report.checks.iter().filter(|check| !check.ok).map(|check| check.name);
+    assert_eq!(Vec::from_iter(failed), ["native-precision"], "{report}");
+}
