@@ -153,7 +153,12 @@ impl Dispatch {
     pub fn read_workgroups(&self) -> [u32; 3] {
         match &self.workgroups {
             Arguments::Direct(workgroups) => *workgroups,
-            Arguments::Indirect(slice) => slice.inspect(bytemuck::pod_read_unaligned),
+            Arguments::Indirect(slice) => {
+                // WebGPU drops one that is past the limit, and wgpu does so only if it is asked to.
+                let most = wgt::Limits::default().max_compute_workgroups_per_dimension;
+                let sides: [u32; 3] = slice.inspect(bytemuck::pod_read_unaligned);
+                if sides.iter().all(|&side| side <= most) { sides } else { [0; 3] }
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use naga::Module;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use super::graph::{Action, Code};
+use super::graph::{Action, Code, Step};
 use super::translate::{Port, Translation, translate};
 use super::{CompileError, Interface, Slot, Stage, Variable};
 
@@ -34,7 +34,7 @@ pub fn compile(
     interface.has_side_effects = graph.actions().any(Action::has_side_effects);
 
     let (code, places) = graph.allocate(&results)?;
-    let slot = |value| places.whole(value).map(|block| Slot(block.into()));
+    let slot = |value| places.of(value).map(|place| Slot(place.into()));
     let variable = |port: &Port, slots| Variable { role: port.role, kind: port.kind, slots };
     let input = |port: &Port| variable(port, port.values.iter().copied().map(slot).collect());
     interface.inputs = inputs.iter().map(input).collect();
@@ -42,7 +42,7 @@ pub fn compile(
     let output = |port: &Port| variable(port, slots.by_ref().take(port.values.len()).collect());
     interface.outputs = outputs.iter().map(output).collect();
 
-    let kept = places.whole(results[results.len() - 1]).expect("a result has a register");
+    let kept = places.of(results[results.len() - 1]).expect("a result has a register");
     Ok(Program { interface, code, kept, memory, iteration_limit: options.iteration_limit })
 }
 
@@ -64,7 +64,8 @@ impl Program {
 
     /// How many steps it has, not counting those that run once for each draw.
     pub fn steps(&self) -> usize {
-        self.code.steps.len()
+        let others = self.code.steps.iter().filter(|step| !matches!(step, Step::Run(_)));
+        self.code.operations.len() + others.count()
     }
 }
 

@@ -1,91 +1,23 @@
 //! Gives each value a register, by a linear scan, and writes the steps that the machine runs.
 
+use std::mem::take;
+
 use naga::Span;
 
-use super::{Action, Class, Graph, Instruction, Op, Rate, Value};
-use crate::exec::{CompileError, LANES};
+use super::{Action, Call, Class, Code, Graph, Instruction, Op, Operation, Source, Step, Value};
+use crate::exec::CompileError;
 
-/// The words in a cache line, which is the unit that registers are placed in.
-pub const BLOCK: usize = 16;
-const BLOCKS_IN_REGISTER: usize = LANES / BLOCK;
+const MOST_REGISTERS: u32 = 1 << 14;
+/// Masks and scalars are small, so the width of a place is their only limit.
+const MOST_PLACES: u32 = u16::MAX as u32;
 
-/// A program in the form that the machine runs.
-#[derive(Default)]
-pub struct Code {
-    /// The scalars that the prologue works on, with the constants among them filled in.
-    pub scalars: Vec<u32>,
-    /// Its values are indices of `scalars`.
-    pub prologue: Vec<Instruction>,
-    /// The scalar to spread over each of the first blocks.
-    pub uniform_blocks: Vec<usize>,
-    /// The scalar to spread over each mask register that follows the two of the batch itself.
-    pub uniform_masks: Vec<usize>,
-    pub steps: Vec<Step>,
-    pub calls: Vec<Call>,
-    pub tables: Vec<u32>,
-    pub blocks: usize,
-    pub masks: usize,
-}
-
-/// Small, since the steps share the first-level cache with the registers.
-#[derive(Clone, Copy)]
-pub enum Step {
-    Op {
-        op: Op,
-        result: u16,
-        operands: [Operand; 3],
-    },
-    Skip {
-        mask: u16,
-        target: u32,
-    },
-    Loop {
-        entered: u16,
-    },
-    /// `call` is the [`Action::Repeat`] that has the loop's span.
-    Repeat {
-        mask: u16,
-        entered: u16,
-        target: u32,
-        call: u32,
-    },
-    Barrier,
-    Call(u32),
-}
-
-/// A mask register, or the first block of a word register.
-#[derive(Clone, Copy)]
-pub struct Operand {
-    pub place: u16,
-    /// The bits of a lane's number that count: none for a uniform value, which has one block.
-    pub lanes: u8,
-}
-
-/// An action that is more than an [`Op`]. Each of its words has a whole register.
-pub struct Call {
-    pub action: Action,
-    pub operands: Vec<u16>,
-    pub results: Vec<u16>,
-}
-
-/// Where each value was put.
-pub struct Places(Vec<Option<Place>>);
-
-#[derive(Clone, Copy)]
-struct Place {
-    first: usize,
-    is_whole: bool,
-}
+/// The register or the mask of each value that has one.
+pub struct Places(Vec<Option<usize>>);
 
 impl Places {
-    /// The register of an input that is read, or of a result.
-    pub fn whole(&self, value: Value) -> Option<u16> {
-        self.0[value.index()].map(|place| place.first as u16)
-    }
-
-    fn operand(&self, value: Value) -> Operand {
-        let Place { first, is_whole } = self.0[value.index()].expect("a value precedes its use");
-        Operand { place: first as u16, lanes: if is_whole { LANES as u8 - 1 } else { 0 } }
+    /// That of an input that is read, or of a result.
+    pub fn of(&self, value: Value) -> Option<u16> {
+        self.0[value.index()].map(|place| place as u16)
     }
 }
 
@@ -98,60 +30,54 @@ struct Pool {
 }
 
 impl Pool {
-    fn take(&mut self, size: usize) -> usize {
+    fn take(&mut self) -> usize {
         self.free.pop().unwrap_or_else(|| {
-            self.end += size;
-            self.end - size
+            self.end += 1;
+            self.end - 1
         })
     }
 }
 
 struct Allocator<'a> {
     graph: &'a Graph,
+    code: Code,
     places: Places,
     /// One for each [`Class`].
     pools: [Pool; 2],
+    /// Where each uniform value is among the code's scalars. Few are left, so binding is quick.
+    scalars: Vec<Option<usize>>,
 }
 
 impl Graph {
     /// The program, in which `results` and the inputs keep their registers to the end.
-    pub fn allocate(self, results: &[Value]) -> Result<(Code, Places), CompileError> {
-        let places = Places(vec![None; self.nodes.len()]);
-        let mut allocator = Allocator { graph: &self, places, pools: Default::default() };
-        let mut code = Code::default();
-        allocator.place_uniforms(results, &mut code);
-        allocator.write_steps(results, &mut code);
-
-        let Allocator { places, pools: [words, masks], .. } = allocator;
-        if words.end.max(masks.end) > usize::from(u16::MAX) {
-            let limit = (1 << 16) / BLOCKS_IN_REGISTER as u32;
-            return Err(CompileError::TooLarge { what: "registers", limit, span: Span::UNDEFINED });
-        }
-        // Even a uniform operand is checked as if it were a whole register.
-        (code.blocks, code.masks) = (words.end + BLOCKS_IN_REGISTER, masks.end);
-        self.write_prologue(&mut code);
-        Ok((code, places))
-    }
-
-    /// Numbers the uniform values that are still used from zero, so that binding is quick.
-    fn write_prologue(mut self, code: &mut Code) {
-        let mut numbers = vec![None; self.nodes.len()];
-        let mut number = |index: usize| {
-            *numbers[index].get_or_insert_with(|| {
-                let rate = self.nodes[index].rate;
-                code.scalars.push(if let Rate::Constant(bits) = rate { bits } else { 0 });
-                code.scalars.len() - 1
-            })
+    pub fn allocate(mut self, results: &[Value]) -> Result<(Code, Places), CompileError> {
+        let is_held = self.schedule();
+        let (prologue, tables) = (take(&mut self.prologue), take(&mut self.tables));
+        let nowhere = vec![None; self.nodes.len()];
+        let mut allocator = Allocator {
+            graph: &self,
+            code: Code { tables, ..Code::default() },
+            places: Places(nowhere.clone()),
+            pools: Default::default(),
+            scalars: nowhere,
         };
-        for Instruction { operands, results, .. } in &mut self.prologue {
-            for value in operands.iter_mut().chain(results) {
-                *value = Value(number(value.index()) as u32);
+        allocator.place_given(results);
+        allocator.write_steps(results, &is_held);
+        let operands = allocator.code.scalars.len();
+        allocator.write_prologue(prologue);
+
+        let Allocator { mut code, places, pools: [words, masks], .. } = allocator;
+        (code.registers, code.masks) = (words.end, masks.end);
+        for (what, count, limit) in [
+            ("registers", code.registers, MOST_REGISTERS),
+            ("masks", code.masks, MOST_PLACES),
+            ("constants and uniform values", operands, MOST_PLACES),
+        ] {
+            if count > limit as usize {
+                return Err(CompileError::TooLarge { what, limit, span: Span::UNDEFINED });
             }
         }
-        for index in code.uniform_blocks.iter_mut().chain(&mut code.uniform_masks) {
-            *index = number(*index);
-        }
-        (code.prologue, code.tables) = (self.prologue, self.tables);
+        Ok((code, places))
     }
 
     /// For each instruction, the values that are never read after it. Inputs aren't among them.
@@ -190,73 +116,111 @@ impl Graph {
 }
 
 impl Allocator<'_> {
-    /// Places the batch's two masks, then the uniform values, then the inputs.
-    fn place_uniforms(&mut self, results: &[Value], code: &mut Code) {
+    /// Places the batch's two masks, then the uniform values that need a place, then the inputs.
+    fn place_given(&mut self, results: &[Value]) {
         let graph = self.graph;
-        let mut whole = vec![None; graph.nodes.len()];
-        for instruction in &graph.body {
-            for operand in &instruction.operands {
-                let is_whole = whole[operand.index()].get_or_insert(false);
-                *is_whole |= !matches!(instruction.action, Action::Op(_));
-            }
+        let mut is_needed = vec![false; graph.nodes.len()];
+        for Instruction { action, operands, .. } in &graph.body {
+            let needs_place =
+                |&&it: &&Value| !matches!(action, Action::Op(_)) || !self.is_scalar(it);
+            operands.iter().filter(needs_place).for_each(|it| is_needed[it.index()] = true);
         }
-        results.iter().for_each(|result| whole[result.index()] = Some(true));
-        for result in graph.body.iter().flat_map(|instruction| &instruction.results) {
-            whole[result.index()] = None;
-        }
-        let given = whole.into_iter().zip(0..).filter_map(|(whole, i)| Some((Value(i), whole?)));
-        let (uniforms, inputs): (Vec<_>, Vec<_>) =
-            given.partition(|&(value, _)| graph.is_uniform(value));
+        results.iter().for_each(|result| is_needed[result.index()] = true);
+        graph.body.iter().flat_map(|it| &it.results).for_each(|it| is_needed[it.index()] = false);
+        let given = (0..graph.next().0).map(Value).filter(|it| is_needed[it.index()]);
+        let (uniforms, inputs): (Vec<_>, Vec<_>) = given.partition(|&it| graph.is_uniform(it));
 
-        self.place(Value::RUNNING, true);
-        self.place(Value::LIVE, true);
-        for (value, is_whole) in uniforms {
-            self.place(value, is_whole);
+        self.place(Value::RUNNING);
+        self.place(Value::LIVE);
+        for value in uniforms {
+            self.place(value);
+            let scalar = self.scalar(value);
             match graph.class(value) {
-                Class::Mask => code.uniform_masks.push(value.index()),
-                Class::Word => code.uniform_blocks.resize(self.pools[0].end, value.index()),
+                Class::Mask => self.code.uniform_masks.push(scalar),
+                Class::Word => self.code.uniform_registers.push(scalar),
             }
         }
-        inputs.into_iter().for_each(|(input, _)| self.place(input, true));
+        inputs.into_iter().for_each(|input| self.place(input));
     }
 
-    fn write_steps(&mut self, results: &[Value], code: &mut Code) {
-        let mut open = Vec::new();
-        for (instruction, deaths) in self.graph.body.iter().zip(self.graph.deaths(results)) {
-            // An operation may overwrite its operands, as it goes a few lanes at a time.
-            let is_op = matches!(instruction.action, Action::Op(_));
+    fn write_steps(&mut self, results: &[Value], is_held: &[bool]) {
+        let graph = self.graph;
+        let mut fetches = vec![0u32; graph.nodes.len()];
+        let operands = graph.body.iter().flat_map(|instruction| &instruction.operands);
+        operands.chain(results).for_each(|value| fetches[value.index()] += 1);
+        let holders = graph.body.iter().zip(is_held).filter(|(_, is_held)| **is_held);
+        holders.flat_map(|(it, _)| graph.first_word(it)).for_each(|it| fetches[it.index()] -= 1);
+
+        let (mut open, mut is_running) = (Vec::new(), false);
+        for ((of, deaths), &is_held) in graph.body.iter().zip(graph.deaths(results)).zip(is_held) {
+            // An operation may overwrite its operands, since it reads them all first.
+            let op = if let Action::Op(op) = of.action { Some(op) } else { None };
             let (before, after): (Vec<_>, Vec<_>) =
-                deaths.into_iter().partition(|value| is_op && !instruction.results.contains(value));
+                deaths.into_iter().partition(|value| op.is_some() && !of.results.contains(value));
             before.into_iter().for_each(|value| self.release(value));
-            instruction.results.iter().for_each(|&result| self.place(result, true));
+            let is_kept = |it: &&Value| op.is_none_or(Op::gives_mask) || fetches[it.index()] > 0;
+            of.results.iter().filter(is_kept).for_each(|&result| self.place(result));
             after.into_iter().for_each(|value| self.release(value));
 
-            let step = self.step(instruction, &mut open, code);
-            code.steps.extend(step);
+            match op {
+                Some(op) => self.write_operation(op, of, is_held, is_running),
+                None => self.write_step(of, &mut open),
+            }
+            is_running = op.is_some();
+        }
+    }
+
+    /// It joins the last step if that `is_running`.
+    fn write_operation(&mut self, op: Op, of: &Instruction, is_held: bool, is_running: bool) {
+        let is_mask = |&value: &Value| self.graph.class(value) == Class::Mask;
+        let mut operands = of.operands.clone();
+        operands.sort_by_key(is_mask);
+        let (mut sources, mut places) = ([Source::Register; 3], [0; 3]);
+        for index in 0..3 {
+            let value = operands[index % operands.len()];
+            let (source, place) = match self.graph.class(value) {
+                Class::Word if is_held && index == 0 => (Source::Ready, 0),
+                // What an operation lacks may still be fetched, and the accumulator is no place.
+                _ if index >= operands.len() && !op.gives_mask() => {
+                    (Source::Scalar, self.scalar(Value::ZERO) as u16)
+                }
+                Class::Word if self.is_scalar(value) => (Source::Scalar, self.scalar(value) as u16),
+                Class::Word => (Source::Register, self.places.of(value).unwrap_or(0)),
+                Class::Mask => (Source::Ready, self.places.of(value).expect("a mask has a place")),
+            };
+            (sources[index], places[index]) = (source, place);
+        }
+        let result = self.places.of(of.results[0]);
+        let (is_stored, result) = (result.is_some() && !op.gives_mask(), result.unwrap_or(0));
+
+        let Code { operations, steps, .. } = &mut self.code;
+        let here = operations.len() as u32;
+        operations.push(Operation { op, sources, places, is_stored, result });
+        match steps.last_mut() {
+            Some(Step::Run(run)) if is_running => run.end += 1,
+            _ => steps.push(Step::Run(here..here + 1)),
         }
     }
 
     /// `open` holds the first step of each region that hasn't ended.
-    fn step(&self, of: &Instruction, open: &mut Vec<usize>, code: &mut Code) -> Option<Step> {
-        let place = |&value: &Value| self.places.operand(value).place;
+    fn write_step(&mut self, of: &Instruction, open: &mut Vec<usize>) {
+        let place = |&value: &Value| self.places.of(value).expect("a value precedes its use");
         let operands: Vec<u16> = of.operands.iter().map(place).collect();
         let results: Vec<u16> = of.results.iter().map(place).collect();
-        let (here, call) = (code.steps.len(), code.calls.len() as u32);
+        let Code { steps, calls, .. } = &mut self.code;
+        let (here, call) = (steps.len(), calls.len() as u32);
         let step = match of.action {
-            Action::Op(op) => {
-                let operand = |i: usize| self.places.operand(of.operands[i % operands.len()]);
-                Step::Op { op, result: results[0], operands: std::array::from_fn(operand) }
-            }
             Action::Skip => Step::Skip { mask: operands[0], target: 0 },
             Action::Loop => Step::Loop { entered: results[0] },
             Action::End => {
-                if let Step::Skip { target, .. } = &mut code.steps[open.pop()?] {
+                if let Step::Skip { target, .. } = &mut steps[open.pop().expect("a region is open")]
+                {
                     *target = here as u32;
                 }
-                return None;
+                return;
             }
             Action::Repeat(_) => {
-                let target = open.pop()? as u32 + 1;
+                let target = open.pop().expect("a loop is open") as u32 + 1;
                 Step::Repeat { mask: operands[0], entered: operands[1], target, call }
             }
             Action::Barrier => Step::Barrier,
@@ -265,24 +229,40 @@ impl Allocator<'_> {
         match step {
             Step::Skip { .. } | Step::Loop { .. } => open.push(here),
             Step::Repeat { .. } | Step::Call(_) => {
-                code.calls.push(Call { action: of.action.clone(), operands, results });
+                calls.push(Call { action: of.action.clone(), operands, results });
             }
-            Step::Op { .. } | Step::Barrier => {}
+            Step::Run(_) | Step::Barrier => {}
         }
-        Some(step)
+        steps.push(step);
     }
 
-    fn place(&mut self, value: Value, is_whole: bool) {
-        let class = self.graph.class(value);
-        let size = if is_whole && class == Class::Word { BLOCKS_IN_REGISTER } else { 1 };
-        self.places.0[value.index()].get_or_insert_with(|| Place {
-            first: self.pools[class as usize].take(size),
-            is_whole,
-        });
+    fn write_prologue(&mut self, mut prologue: Vec<Instruction>) {
+        for Instruction { operands, results, .. } in &mut prologue {
+            for value in operands.iter_mut().chain(results) {
+                *value = Value(self.scalar(*value) as u32);
+            }
+        }
+        self.code.prologue = prologue;
+    }
+
+    /// Whether an operation reads `value` from the scalars.
+    fn is_scalar(&self, value: Value) -> bool {
+        self.graph.is_uniform(value) && self.graph.class(value) == Class::Word
+    }
+
+    fn scalar(&mut self, value: Value) -> usize {
+        *self.scalars[value.index()].get_or_insert_with(|| {
+            self.code.scalars.push(self.graph.as_constant(value).unwrap_or(0));
+            self.code.scalars.len() - 1
+        })
+    }
+
+    fn place(&mut self, value: Value) {
+        let pool = &mut self.pools[self.graph.class(value) as usize];
+        self.places.0[value.index()].get_or_insert_with(|| pool.take());
     }
 
     fn release(&mut self, value: Value) {
-        let pool = &mut self.pools[self.graph.class(value) as usize];
-        pool.free.extend(self.places.0[value.index()].map(|place| place.first));
+        self.pools[self.graph.class(value) as usize].free.extend(self.places.0[value.index()]);
     }
 }

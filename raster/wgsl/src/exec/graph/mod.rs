@@ -6,15 +6,18 @@
 
 mod action;
 mod allocate;
+mod code;
+mod nans;
 mod op;
 mod prune;
+mod schedule;
 mod simplify;
 mod symbolic;
 
 use std::collections::HashMap;
 
 pub use action::{Access, Action, Atomic, Level, Memory, Sampling};
-pub use allocate::{BLOCK, Call, Code, Operand, Step};
+pub use code::{Call, Code, Operation, Source, Step};
 pub use op::{Op, Operands, whole_quads};
 pub use symbolic::{Float, Int, Truth};
 
@@ -70,8 +73,10 @@ pub struct Instruction {
 struct Node {
     class: Class,
     rate: Rate,
-    /// The mask that this one is the opposite of.
+    /// The mask or the float that this one is the opposite of.
     negates: Option<Value>,
+    /// The bits that may be set.
+    possible: u32,
 }
 
 /// How often a value changes.
@@ -138,6 +143,11 @@ impl Graph {
         self.node(Class::Word, Rate::Varying)
     }
 
+    /// Promises that an input is below 2³¹.
+    pub fn lacks_top_bit(&mut self, input: Value) {
+        self.nodes[input.index()].possible = u32::MAX >> 1;
+    }
+
     pub fn op(&mut self, op: Op, operands: &[Value]) -> Value {
         let mut padded = [Value::ZERO; 3];
         padded[..operands.len()].copy_from_slice(operands);
@@ -158,8 +168,8 @@ impl Graph {
         let class = if op.gives_mask() { Class::Mask } else { Class::Word };
         let uniform = operands.iter().all(|&operand| self.is_uniform(operand));
         let result = self.node(class, if uniform { Rate::Uniform } else { Rate::Varying });
-        if let (Op::Choose, [mask, Value::FALSE, Value::TRUE]) = (op, padded) {
-            self.nodes[result.index()].negates = Some(mask);
+        if let (Op::Choose, [of, Value::FALSE, Value::TRUE]) | (Op::FNeg, [of, ..]) = (op, padded) {
+            self.nodes[result.index()].negates = Some(of);
         }
         self.remember(key, result);
         self.push(Action::Op(op), &padded[..operands.len()], &[result]);
@@ -290,7 +300,7 @@ impl Graph {
 
     fn node(&mut self, class: Class, rate: Rate) -> Value {
         let value = self.next();
-        self.nodes.push(Node { class, rate, negates: None });
+        self.nodes.push(Node { class, rate, negates: None, possible: u32::MAX });
         value
     }
 

@@ -1,6 +1,6 @@
 //! Takes out of a finished graph what needn't run, and joins what can run as one.
 
-use super::{Action, Class, Graph, Instruction, Op, Value};
+use super::{Action, Graph, Instruction, Op, Value};
 
 /// A region of this many operations costs less to run than to test for.
 const NOT_WORTH_SKIPPING: usize = 3;
@@ -26,45 +26,6 @@ impl Graph {
             });
         }
         used
-    }
-
-    /// Bypasses [`Op::Canonical`] wherever no arithmetic reaches it, so that a float which is only
-    /// moved keeps its bits.
-    fn drop_needless_copies(&mut self, results: &mut [Value]) {
-        let computed = self.computed_floats();
-        let mut source: Vec<Value> = (0..self.next().0).map(Value).collect();
-        for Instruction { action, operands, results } in
-            self.prologue.iter_mut().chain(&mut self.body)
-        {
-            operands.iter_mut().for_each(|operand| *operand = source[operand.index()]);
-            match action {
-                Action::Op(Op::Canonical) if computed[results[0].index()] => {}
-                Action::Op(Op::Canonical | Op::Reinterpret) => {
-                    source[results[0].index()] = operands[0];
-                }
-                _ => {}
-            }
-        }
-        results.iter_mut().for_each(|result| *result = source[result.index()]);
-    }
-
-    /// Which values may hold a NaN that arithmetic made. Loops call for a fixed point.
-    fn computed_floats(&self) -> Vec<bool> {
-        let mut computed = vec![false; self.nodes.len()];
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for Instruction { action, operands, results } in self.prologue.iter().chain(&self.body)
-            {
-                let Action::Op(op) = *action else { continue };
-                let inherits = op != Op::Reinterpret
-                    && self.class(results[0]) == Class::Word
-                    && operands.iter().any(|operand| computed[operand.index()]);
-                if inherits || op.can_make_nan() {
-                    changed |= !std::mem::replace(&mut computed[results[0].index()], true);
-                }
-            }
-        }
-        computed
     }
 
     fn drop_dead_code(&mut self, results: &[Value], keep_loops: bool) {

@@ -3,9 +3,9 @@
 use twinpass_maths::lanes::{Kernel, Packed, Quad, Wide};
 
 use super::memory::{self, Journal, Own};
-use super::registers::{File, Registers, StepOperands};
+use super::registers::{File, Registers};
 use super::texture::{self, Channels};
-use super::{Shader, keep_first};
+use super::{Shader, keep_first, operations};
 use crate::exec::graph::{Access, Action, Call, Memory, Step};
 use crate::exec::{Diagnostic, Event, LANES, Lanes, Problem, Trace};
 
@@ -61,7 +61,9 @@ impl Batch {
     /// Runs on from where it stopped. A batch that has ended ends again.
     pub fn resume(&mut self, shader: &Shader, shared: &mut Shared) -> Result<(), Stop> {
         let vectors = shader.simd.dispatch(Run { batch: self, shader, shared });
-        vectors.unwrap_or_else(|| Run { batch: self, shader, shared }.interpret::<Quad>())
+        vectors.unwrap_or_else(|| {
+            Run { batch: self, shader, shared }.interpret::<Quad, { LANES / 4 }>()
+        })
     }
 }
 
@@ -76,25 +78,24 @@ impl Kernel for Run<'_> {
 
     #[inline(always)]
     fn run<F: Wide>(self) -> Self::Output {
-        self.interpret::<F>()
+        self.interpret::<F, { LANES / 16 }>()
     }
 }
 
 impl Run<'_> {
     #[inline(always)]
-    fn interpret<F: Packed>(self) -> Result<(), Stop> {
+    fn interpret<F: Packed, const VECTORS: usize>(self) -> Result<(), Stop> {
         let Self { batch, shader, shared } = self;
         let (code, limit) = (&shader.program.code, shader.program.iteration_limit);
         let mut file = batch.registers.file();
         let mut steps = code.steps[batch.next_step..].iter();
         batch.next_step = code.steps.len();
         loop {
-            let mut step = steps.next();
-            while let Some(&Step::Op { op, result, operands }) = step {
-                op.evaluate::<F>(StepOperands { file: file.reborrow(), result, operands });
-                step = steps.next();
-            }
-            match step {
+            match steps.next() {
+                Some(Step::Run(run)) => {
+                    let run = &code.operations[run.start as usize..run.end as usize];
+                    operations::run::<F, VECTORS>(run, file.reborrow(), &shader.scalars);
+                }
                 Some(&Step::Skip { mask, target }) if file.mask(mask) == 0 => {
                     steps = code.steps[target as usize..].iter();
                 }
@@ -121,7 +122,7 @@ impl Run<'_> {
                         shared,
                     )?;
                 }
-                Some(Step::Op { .. } | Step::Skip { .. } | Step::Repeat { .. }) => {}
+                Some(Step::Skip { .. } | Step::Repeat { .. }) => {}
                 None => return Ok(()),
             }
         }

@@ -30,6 +30,10 @@ impl Shader<'_> {
     ///
     /// If a loop passes the [limit](crate::exec::Options::iteration_limit). Later workgroups then
     /// write nothing.
+    ///
+    /// # Panics
+    ///
+    /// If a side of the grid is 2³¹ or more.
     pub fn dispatch(&self, workgroups: [u32; 3]) -> Result<Vec<Finding>, Finding> {
         let count = workgroups.iter().fold(1u64, |count, &side| count.saturating_mul(side.into()));
         let threads = (rayon::current_num_threads() as u64).min(count);
@@ -115,6 +119,7 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(shader: &'a Shader<'a>, workgroups: [u32; 3]) -> Self {
+        assert!(workgroups.iter().all(|side| side >> 31 == 0), "{workgroups:?} is out of range");
         let size = shader.interface().workgroup_size;
         let invocations = 0..size.iter().copied().map(u64::from).product();
         let locals: Vec<_> = invocations.map(|index| coordinates(index, size)).collect();

@@ -3,6 +3,7 @@
 mod batch;
 mod dispatch;
 mod memory;
+mod operations;
 mod registers;
 mod shader;
 mod texture;

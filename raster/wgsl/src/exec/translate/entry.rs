@@ -94,6 +94,9 @@ impl<'a> Translator<'a> {
             let mut scalars = Vec::new();
             for bound in self.members(&argument.binding, argument.ty) {
                 let port = self.port(bound, |graph| graph.input())?;
+                if port.role == Role::BuiltIn(BuiltIn::NumWorkgroups) {
+                    port.values.iter().for_each(|&side| self.graph.lacks_top_bit(side));
+                }
                 scalars.extend(port.values.iter().map(|&word| self.decode(word, port.kind)));
                 inputs.push(port);
             }
