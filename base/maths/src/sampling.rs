@@ -43,6 +43,7 @@ pub struct Sampler {
 }
 
 impl Default for Sampler {
+    #[inline(always)]
     fn default() -> Self {
         let linear = Filter::Linear;
         Self { wrap: [Wrap::Repeat; 2], magnify: linear, minify: linear, mips: Some(linear) }

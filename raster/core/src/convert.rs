@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use twinpass_maths::format::{Encoding, Format};
-use twinpass_maths::lanes::{Exact, Packed, Word};
+use twinpass_maths::lanes::{Exact, Mask, Packed, Word};
 use twinpass_maths::sampling::{srgb_to_linear, unorm8};
-use twinpass_maths::vector::Vec4;
+use twinpass_maths::vector::{Vec4, vec4};
 
 use crate::{Rounding, Rules};
 
@@ -48,26 +48,78 @@ pub fn decode<F: Exact>(format: Format, texel: [F::Word; 4]) -> Vec4<F> {
     value.into()
 }
 
+/// [`decode`], with the CPU's own conversion of half floats where it has one.
+#[inline(always)]
+pub fn decode_packed<F: Packed>(format: Format, texel: [F::Word; 4]) -> Vec4<F> {
+    if matches!(format, Format::Rgba16Float | Format::Rg16Float)
+        && let Some([red, green]) = F::from_halves(texel[0])
+        && let Some([blue, alpha]) = F::from_halves(texel[1])
+    {
+        let has_alpha = format == Format::Rgba16Float;
+        let value = vec4(red, green, blue, alpha);
+        // The CPU makes a signalling NaN quiet.
+        if may_hold_nan(value.to_array()) {
+            let careful: Vec4<F> = crate::outlined!(F, decode(format, texel));
+            return vec4(careful.x, careful.y, careful.z, careful.w);
+        }
+        return if has_alpha { value } else { vec4(red, green, F::splat(0.0), F::splat(1.0)) };
+    }
+    decode(format, texel)
+}
+
+/// A sum keeps a NaN, and makes one only of opposite infinities.
+#[inline(always)]
+fn may_hold_nan<F: Packed>([a, b, c, d]: [F; 4]) -> bool {
+    let sum = (a + b) + (c + d);
+    (!sum.eq(sum)).any()
+}
+
 /// The value of the texel at each index, among `words` that hold one texel after another.
 #[inline(always)]
 pub fn fetch<F: Packed>(format: Format, words: &[u32], index: F::Word) -> Vec4<F> {
     let zero = F::Word::splat(0);
     let texel = match format.words() {
-        // AVX-512's own gather doesn't set the prefetcher going, and on Zen takes three times as
-        // long over a picture that is not in the cache.
-        1 => [F::gather2(words, index)[0], zero, zero, zero],
+        1 => {
+            // AVX-512's own gather doesn't set the prefetcher going, and on Zen takes three times
+            // as long over a picture that is not in the cache.
+            let [word] = match F::gather_pairs(words, index) {
+                Some(word) => word,
+                None => [F::gather2(words, index)[0]],
+            };
+            [word, zero, zero, zero]
+        }
         2 => {
-            let [low, high] = F::gather2(words, index << 1);
+            let [low, high] = match F::gather_pairs(words, index << 1) {
+                Some(words) => words,
+                None => F::gather2(words, index << 1),
+            };
             [low, high, zero, zero]
         }
         _ => F::gather4(words, index << 2),
     };
-    decode(format, texel)
+    decode_packed(format, texel)
 }
 
 /// The texel that stores `value`.
 #[inline(always)]
 pub fn encode<F: Packed>(format: Format, rules: Rules, value: Vec4<F>) -> [F::Word; 4] {
+    let (zero, [red, green, blue, alpha]) = (F::Word::splat(0), value.to_array());
+    if (format, rules.half) == (Format::Rgba16Float, Rounding::TowardZero)
+        && let Some(low) = F::to_halves([red, green])
+        && let Some(high) = F::to_halves([blue, alpha])
+    {
+        // The CPU keeps a NaN's payload.
+        if may_hold_nan(value.to_array()) {
+            let [low, high, ..] = crate::outlined!(F, encode_by_words(format, rules, value));
+            return [low, high, zero, zero];
+        }
+        return [low, high, zero, zero];
+    }
+    encode_by_words(format, rules, value)
+}
+
+#[inline(always)]
+fn encode_by_words<F: Packed>(format: Format, rules: Rules, value: Vec4<F>) -> [F::Word; 4] {
     let (mut texel, value) = ([F::Word::splat(0); 4], value.to_array());
     for (index, word) in texel[..format.words()].iter_mut().enumerate() {
         *word = encode_word(format, rules, &value, index);

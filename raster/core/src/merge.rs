@@ -99,7 +99,7 @@ impl ColourState {
         if let Some([rgb, alpha]) = self.blend {
             let mut operands = Operands {
                 source: colour.to_array(),
-                destination: convert::decode::<F>(format, stored).to_array(),
+                destination: convert::decode_packed::<F>(format, stored).to_array(),
                 constant: Vec4::splat(self.constant).to_array(),
             };
             if let Some([least, greatest]) = format.channels()[0].encoding.range() {

@@ -76,7 +76,13 @@ impl<'a> Texture<'a> {
         layer: F::Word,
         lod: Option<F>,
     ) -> Vec4<F> {
+        // With the usual sampler as a constant, the filter sheds a third of its addressing.
+        let is_usual = sampler == Sampler::default();
         match self.format {
+            Format::Rgba8Unorm if is_usual => self.filter_usually(Rgba8::<false>, uv, layer, lod),
+            Format::Rgba8UnormSrgb if is_usual => {
+                self.filter_usually(Rgba8::<true>, uv, layer, lod)
+            }
             Format::Rgba8Unorm => self.filter(Rgba8::<false>, sampler, uv, layer, lod),
             Format::Rgba8UnormSrgb => self.filter(Rgba8::<true>, sampler, uv, layer, lod),
             _ => self.filter(AnyFormat, sampler, uv, layer, lod),
@@ -119,6 +125,17 @@ impl<'a> Texture<'a> {
         lod: Option<F>,
     ) -> Vec4<F> {
         outlined!(F, self.filter_in_line(reader, sampler, uv, layer, lod))
+    }
+
+    #[inline(always)]
+    fn filter_usually<F: Packed>(
+        &self,
+        reader: impl Reader<F>,
+        uv: Vec2<F>,
+        layer: F::Word,
+        lod: Option<F>,
+    ) -> Vec4<F> {
+        outlined!(F, self.filter_in_line(reader, Sampler::default(), uv, layer, lod))
     }
 
     #[inline(always)]

@@ -13,19 +13,20 @@
 //! that is how it inherits the instruction set of the kernel that calls it.
 
 mod dispatch;
+mod gather;
+mod native;
 mod quad;
 mod scalar;
 mod share;
-mod shuffle;
 mod wide;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 pub use dispatch::{Kernel, Simd};
+pub use gather::prefetch;
 pub use quad::Quad;
 pub use scalar::Bits;
 pub use share::share;
-pub use shuffle::prefetch;
 
 /// An `f32` in each lane.
 pub trait Real:
@@ -227,6 +228,22 @@ pub trait Packed: Exact + Send + Sync + 'static {
         None
     }
 
+    /// The opposite, rounding toward zero. A NaN keeps some of its payload.
+    #[inline(always)]
+    fn to_halves(_low_and_high: [Self; 2]) -> Option<Self::Word> {
+        None
+    }
+
+    /// `words[index..index + WORDS]` for each lane, if there is a quicker way than a gather. There
+    /// may be where the two lanes of each row of a quad are neighbours. `WORDS` is one or two.
+    #[inline(always)]
+    fn gather_pairs<const WORDS: usize>(
+        _words: &[u32],
+        _index: Self::Word,
+    ) -> Option<[Self::Word; WORDS]> {
+        None
+    }
+
     /// The first lane.
     #[inline(always)]
     fn first(value: Self::Word) -> u32 {
@@ -241,6 +258,8 @@ pub trait Wide: Packed {
     /// Writes the lanes of `mask` to the start of `words`, closing the gaps, and overwrites the
     /// rest of its first sixteen with anything.
     fn compress(value: Self::Word, mask: Self::Mask, words: &mut [u32]);
+    /// Writes the lanes of `mask` to their own places among the first sixteen of `words`.
+    fn store_where(value: Self::Word, mask: Self::Mask, words: &mut [u32]);
     /// Writes the lanes of `mask` to the four words at their quad's offset, first quad first.
     fn store_quads(value: Self::Word, mask: u32, words: &mut [u32], offsets: &[u32; 4]);
     /// Lane `i` of part `k` goes to `words[4·i + k]`.

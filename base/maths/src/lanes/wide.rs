@@ -5,7 +5,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x4, mask32x16, u32x4, u32x16};
 
-use super::{Exact, Mask, Packed, Real, Wide, Word, four, shuffle, sixteen};
+use super::{Exact, Mask, Packed, Real, Wide, Word, each, four, gather, native, sixteen};
 use crate::portable;
 
 #[derive(Clone, Copy)]
@@ -166,6 +166,14 @@ impl<S: Simd> Real for Floats<S> {
     fn select(mask: Masks<S>, yes: Self, no: Self) -> Self {
         Self(mask.0.select(yes.0, no.0))
     }
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self(native::extreme::<S, false>(self.0, other.0))
+    }
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(native::extreme::<S, true>(self.0, other.0))
+    }
 }
 
 impl<S: Simd> Exact for Floats<S> {
@@ -223,30 +231,42 @@ impl<S: Simd> Packed for Floats<S> {
     }
     #[inline(always)]
     fn gather(words: &[u32], index: Words<S>) -> Words<S> {
-        Words(shuffle::gather(words, index.0))
+        Words(gather::gather(words, index.0))
     }
     #[inline(always)]
     fn gather2(words: &[u32], index: Words<S>) -> [Words<S>; 2] {
-        let (first, second) = shuffle::gather2(words, index.0);
+        let (first, second) = gather::gather2(words, index.0);
         [Words(first), Words(second)]
     }
     #[inline(always)]
     fn gather4(words: &[u32], index: Words<S>) -> [Words<S>; 4] {
-        let [x, y, z, w] = shuffle::gather4(words, index.0);
+        let [x, y, z, w] = gather::gather4(words, index.0);
         [Words(x), Words(y), Words(z), Words(w)]
     }
     #[inline(always)]
     fn lookup(table: &[u32; 16], index: Words<S>) -> Words<S> {
-        Words(shuffle::lookup(table, index.0))
+        Words(gather::lookup(table, index.0))
     }
     #[inline(always)]
     fn has_fast_lookup() -> bool {
-        shuffle::has_fast_lookup(token::<S>())
+        gather::has_fast_lookup(token::<S>())
     }
     #[inline(always)]
     fn from_halves(pairs: Words<S>) -> Option<[Self; 2]> {
-        let (low, high) = (shuffle::widen((pairs & 0xffff).0)?, shuffle::widen((pairs >> 16).0)?);
+        let (low, high) = (native::widen((pairs & 0xffff).0)?, native::widen((pairs >> 16).0)?);
         Some([Self::from_bits(Words(low)), Self::from_bits(Words(high))])
+    }
+    #[inline(always)]
+    fn to_halves([low, high]: [Self; 2]) -> Option<Words<S>> {
+        Some(Words(native::narrow(low.0)? | native::narrow(high.0)? << 16))
+    }
+    #[inline(always)]
+    fn gather_pairs<const WORDS: usize>(
+        words: &[u32],
+        index: Words<S>,
+    ) -> Option<[Words<S>; WORDS]> {
+        let texels = gather::gather_pairs::<S, WORDS>(words, index.0)?;
+        Some(each(|word| Words(texels[word])))
     }
     #[inline(always)]
     fn load_quads(words: &[u32], offsets: &[u32; 4]) -> Words<S> {
@@ -291,20 +311,26 @@ impl<S: Simd> Wide for Floats<S> {
         value.0.compress(mask.0).store_slice(&mut words[..16]);
     }
     #[inline(always)]
+    fn store_where(value: Words<S>, mask: Masks<S>, words: &mut [u32]) {
+        let blended = Words::select(mask, value, Self::load(words));
+        Self::store(blended, native::untraced(token::<S>(), words));
+    }
+    #[inline(always)]
     fn store_quads(value: Words<S>, mask: u32, words: &mut [u32], offsets: &[u32; 4]) {
         if is_block::<S>(offsets) {
             let place = &mut words[offsets[0] as usize..];
-            return Self::store(
-                Words::select(Self::from_bitmask(mask), value, Self::load(place)),
-                place,
-            );
+            return match mask {
+                0xffff => Self::store(value, place),
+                _ => Self::store_where(value, Self::from_bitmask(mask), place),
+            };
         }
         let (low, high) = value.0.split();
         let ((a, b), (c, d)) = (low.split(), high.split());
         for (quad, new) in [a, b, c, d].into_iter().enumerate() {
             let place = &mut words[offsets[quad] as usize..][..4];
             let mask = mask32x4::from_bitmask(token(), u64::from(mask >> (4 * quad) & 15));
-            mask.select(new, u32x4::from_slice(token(), place)).store_slice(place);
+            let blended = mask.select(new, u32x4::from_slice(token::<S>(), place));
+            blended.store_slice(native::untraced(token::<S>(), place));
         }
     }
     #[inline(always)]

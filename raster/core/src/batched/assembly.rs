@@ -118,6 +118,7 @@ impl Default for Assembly {
 }
 
 impl Assembly {
+    #[inline(always)]
     pub fn assemble(&mut self, source: &Primitives, piece: &Piece) {
         let (places, strip) = (source.places(&piece.primitives), source.topology.is_strip());
         self.indices.resize(places.len(), 0);
@@ -150,6 +151,7 @@ impl Assembly {
     }
 
     /// Gives each distinct index a vertex.
+    #[inline(always)]
     fn number<I: Copy + Ord + Into<u32>>(&mut self, indices: &[I], restart: Option<I>) {
         let (least, greatest) = indices
             .iter()
@@ -163,11 +165,18 @@ impl Assembly {
     }
 
     /// For indices that lie close together: marks those in use, counts them off, and looks each up.
+    #[inline(always)]
     fn number_in_order<I: Copy + Into<u32>>(&mut self, indices: &[I], least: u32, span: usize) {
         let (table, mut count) = (&mut *self.cache, 0);
         let entry = |&index: &I| (index.into() - least) as usize % CACHE;
         table[..span].fill(0);
         indices.iter().for_each(|index| table[entry(index)] = 1);
+        if table[..span].iter().fold(1, |all, used| all & used) == 1 {
+            self.indices.clear();
+            self.indices.extend((0..span as u32).map(|offset| least + offset));
+            self.stream.iter_mut().zip(indices).for_each(|(slot, &it)| *slot = it.into() - least);
+            return;
+        }
         // The last entry is in use, so the count stays below the number of indices until then.
         for (offset, entry) in table[..span].iter_mut().enumerate() {
             self.indices[usize::from(count)] = least + offset as u32;

@@ -62,7 +62,7 @@ impl Scratch {
         machine: &mut dyn Machine,
         chunk: &mut Chunk,
     ) -> Result<(), Fault> {
-        self.assembly.assemble(&plan.draw.primitives, piece);
+        outlined!(F, self.assembly.assemble(&plan.draw.primitives, piece));
         let mut recording = self.recording.take().filter(|it| it.draw == piece.draw);
         if plan.draw.interface.vertex_effects && recording.is_none() {
             recording = Some(Recording::new(piece.draw, plan.draw, machine)?);

@@ -54,6 +54,8 @@ pub struct Interface {
     pub writes_sample_mask: bool,
     /// Whether it runs for each sample, rather than for each pixel.
     pub per_sample: bool,
+    /// Whether it leaves the last two parts of [`Fragments::position`] unread.
+    pub ignores_depth: bool,
 }
 
 impl Interface {

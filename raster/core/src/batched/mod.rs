@@ -46,7 +46,6 @@ use self::assembly::Piece;
 use self::fault::FirstFault;
 use self::path::Path;
 use self::plan::Plan;
-use self::target::Shared;
 use crate::tiled::bins::Bin;
 use crate::tiled::share;
 use crate::{MAX_VARYINGS, Rules, image};
@@ -100,6 +99,7 @@ impl Rasterizer {
         machines: &mut [&mut dyn Machine],
     ) -> Result<Vec<u64>, Stopped> {
         assert!(!machines.is_empty(), "a pass needs a machine");
+        targets.validate();
         for Draw { state, interface, .. } in draws {
             assert!(state.viewport.is_valid(), "{:?} is out of range", state.viewport);
             assert!(interface.varyings.count <= MAX_VARYINGS, "too many varyings");
@@ -109,8 +109,7 @@ impl Rasterizer {
         let threads = if serial { 1 } else { machines.len() };
         let (simd, machines) = (self.simd, &mut machines[..threads]);
 
-        let targets = &targets.share();
-        let pass = Pass { rasterizer: self, targets, plans: &plans, machines };
+        let pass = Pass { rasterizer: self, targets: &mut targets, plans: &plans, machines };
         let outcome = match simd {
             Simd::Scalar => pass.run_on::<Quad, scalars::Scalars>(),
             simd => simd.dispatch(pass).expect("the CPU has the instruction set"),
@@ -119,14 +118,14 @@ impl Rasterizer {
     }
 }
 
-struct Pass<'a, 'b, 'c> {
+struct Pass<'a, 'b, 'c, 't> {
     rasterizer: &'a mut Rasterizer,
-    targets: &'a Shared<'a>,
+    targets: &'a mut Targets<'t>,
     plans: &'a [Plan<'a>],
     machines: &'a mut [&'b mut (dyn Machine + 'c)],
 }
 
-impl Kernel for Pass<'_, '_, '_> {
+impl Kernel for Pass<'_, '_, '_, '_> {
     type Output = Result<Vec<u64>, Stopped>;
 
     #[inline(always)]
@@ -135,7 +134,7 @@ impl Kernel for Pass<'_, '_, '_> {
     }
 }
 
-impl Pass<'_, '_, '_> {
+impl Pass<'_, '_, '_, '_> {
     fn run_on<F: Packed, P: Path<F>>(self) -> Result<Vec<u64>, Stopped> {
         let Self { rasterizer, targets, plans, machines } = self;
         let Rasterizer { rules, chunks, workers, queues, .. } = rasterizer;
@@ -171,8 +170,11 @@ impl Pass<'_, '_, '_> {
                 }
             }
             let (rules, pieces, first) = (*rules, &pieces, number == 0);
-            let wave = tile::Wave { rules, targets, plans, pieces, chunks, first, last };
-            share(&mut workers, queues.iter().enumerate(), |(worker, machine), (tile, bins)| {
+            let wave = tile::Wave { rules, plans, pieces, chunks, first, last };
+            let everywhere = targets.change_everywhere(first, last);
+            let tiles = targets.split().enumerate().zip(&*queues);
+            let tiles = tiles.filter(|(_, bins)| everywhere || !bins.is_empty());
+            share(&mut workers, tiles, |(worker, machine), (tile, bins)| {
                 worker.back.run::<F, P>(&wave, tile, bins, **machine, &faults);
             });
 

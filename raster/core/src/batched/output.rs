@@ -13,6 +13,8 @@ use crate::image::{self, PLANE_WORDS};
 use crate::tiled::inlined;
 use crate::{ColourState, convert, outlined};
 
+const HALVES: Format = Format::Rgba16Float;
+
 /// Writes the `kept` lanes of a batch to the tile, and says how many samples got there.
 pub(super) fn merge<F: Packed, P: Path<F>>(
     plan: &Plan,
@@ -21,6 +23,9 @@ pub(super) fn merge<F: Packed, P: Path<F>>(
     kept: u64,
     tile: &mut Tile,
 ) -> u32 {
+    if batch.fragments.live & kept == 0 {
+        return 0;
+    }
     let mut live = batch.live.map(|live| live & kept);
     let live = &mut live[..plan.samples];
     if plan.alpha_to_coverage || plan.draw.interface.writes_sample_mask {
@@ -32,11 +37,19 @@ pub(super) fn merge<F: Packed, P: Path<F>>(
     let targets = tile.colours.iter_mut().zip(&plan.draw.state.colours).zip(&outputs.colours);
     for ((surface, state), colour) in targets.filter(|((_, it), _)| it.write != [false; 4]) {
         let Some(format) = surface.format else { continue };
-        let paint = Paint { plan, batch, live, format, colour };
-        if state.reads_target() {
-            outlined!(F, paint.blend::<F, P>(state, surface));
-        } else {
-            outlined!(F, paint.overwrite::<F, P>(surface));
+        let paint = Paint { plan, batch, live, colour };
+        // With its state and its format known, the merger sheds its branches.
+        match format {
+            HALVES if *state == ColourState::ADD => {
+                outlined!(F, paint.blend::<F, P>(HALVES, &ColourState::ADD, surface));
+            }
+            HALVES if *state == ColourState::OVER => {
+                outlined!(F, paint.blend::<F, P>(HALVES, &ColourState::OVER, surface));
+            }
+            _ if state.reads_target() => outlined!(F, paint.blend::<F, P>(format, state, surface)),
+            _ => outlined!(F, {
+                convert::with_common_format!(F, format, |it| paint.overwrite::<F, P>(it, surface));
+            }),
         }
     }
     live.iter().map(|lanes| lanes.count_ones()).sum()
@@ -97,18 +110,17 @@ struct Paint<'a> {
     batch: &'a Batch,
     /// By sample.
     live: &'a [u64],
-    format: Format,
     colour: &'a [Lanes; 4],
 }
 
 impl Paint<'_> {
     #[inline(always)]
-    fn overwrite<F: Packed, P: Path<F>>(&self, surface: &mut Surface) {
+    fn overwrite<F: Packed, P: Path<F>>(&self, format: Format, surface: &mut Surface) {
         let any = self.live.iter().fold(0, |any, live| any | live);
         for first in (0..LANES).step_by(F::LANES).take_while(|first| any >> first != 0) {
             let colour: [F; 4] = inlined!(|channel| load(&self.colour[channel], first));
-            for index in 0..self.format.words() {
-                let words = convert::encode_word(self.format, self.plan.rules, &colour, index);
+            let texel = convert::encode(format, self.plan.rules, colour.into());
+            for (index, &words) in texel[..format.words()].iter().enumerate() {
                 for (sample, &live) in self.live.iter().enumerate() {
                     let Quads { offsets, live } = Quads::new::<F>(self.batch, live, first);
                     P::store_quads(
@@ -123,16 +135,23 @@ impl Paint<'_> {
     }
 
     #[inline(always)]
-    fn blend<F: Packed, P: Path<F>>(&self, state: &ColourState, surface: &mut Surface) {
+    fn blend<F: Packed, P: Path<F>>(
+        &self,
+        format: Format,
+        state: &ColourState,
+        surface: &mut Surface,
+    ) {
         for (sample, &live) in self.live.iter().enumerate() {
-            let planes = surface.sample(sample);
+            let planes = &mut surface.sample(sample)[..format.words() * PLANE_WORDS];
             for first in (0..LANES).step_by(F::LANES) {
                 let quads = Quads::new::<F>(self.batch, live, first);
+                if quads.live == 0 {
+                    continue;
+                }
                 for live in quads.turns() {
                     let colour: [F; 4] = inlined!(|channel| load(&self.colour[channel], first));
                     let stored = image::load_texels::<F>(planes, &quads.offsets);
-                    let texels =
-                        state.merge::<F>(self.format, self.plan.rules, colour.into(), stored);
+                    let texels = state.merge::<F>(format, self.plan.rules, colour.into(), stored);
                     for (plane, words) in planes.chunks_exact_mut(PLANE_WORDS).zip(texels) {
                         P::store_quads(words, live, plane, &quads.offsets);
                     }

@@ -69,6 +69,11 @@ impl Default for Batch {
 }
 
 impl Batch {
+    /// Must be called before a batch of another chunk.
+    pub fn forget_planes(&mut self) {
+        self.primitive = Row([u32::MAX; QUADS]);
+    }
+
     /// Becomes `quads`, one at least, of the tile at `origin`.
     pub fn prepare<F: Packed>(
         &mut self,
@@ -77,25 +82,45 @@ impl Batch {
         origin: [u32; 2],
         quads: &[Covered],
     ) {
-        self.live = [0; 4];
-        for index in 0..QUADS {
-            let quad = quads.get(index).copied().unwrap_or(Covered { live: 0, ..quads[0] });
-            self.offset.0[index] = quad.offset.into();
-            self.primitive.0[index] = quad.primitive;
-            self.inside.0[index] = quad.inside.into();
-            self.sample.0[index] = quad.sample.into();
-            for (sample, live) in self.live.iter_mut().enumerate() {
-                *live |= u64::from(quad.live >> (4 * sample) & 15) << (4 * index);
-            }
+        let primitives = self.primitive;
+        outlined!(F, self.take(plan, quads));
+        // A large primitive fills many batches in a row.
+        if self.primitive.0 != primitives.0 {
+            outlined!(F, self.set_up_planes::<F>(plan, chunk));
         }
-        self.fragments.live = self.live.into_iter().fold(0, |any, live| any | live);
-
-        outlined!(F, self.set_up_planes::<F>(plan, chunk));
         outlined!(F, self.find_centres::<F>(plan, origin));
         if plan.samples > 1 {
             outlined!(F, self.find_samples::<F>(plan));
         }
-        outlined!(F, self.interpolate::<F>(plan));
+        if plan.stride() > 0 {
+            outlined!(F, self.interpolate::<F>(plan));
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, plan: &Plan, quads: &[Covered]) {
+        let mut padded;
+        let quads = match quads.first_chunk::<QUADS>() {
+            Some(quads) => quads,
+            None => {
+                padded = [Covered { live: 0, ..quads[0] }; QUADS];
+                padded[..quads.len()].copy_from_slice(quads);
+                &padded
+            }
+        };
+        let live = |sample: usize| {
+            let pixels = |quad: &Covered| u64::from(quad.live >> (4 * sample) & 15);
+            quads.iter().rev().fold(0, |live, quad| live << 4 | pixels(quad))
+        };
+        self.offset.0 = each(|index| quads[index].offset.into());
+        self.primitive.0 = each(|index| quads[index].primitive);
+        self.live = [live(0), 0, 0, 0];
+        if plan.samples > 1 {
+            self.inside.0 = each(|index| quads[index].inside.into());
+            self.sample.0 = each(|index| quads[index].sample.into());
+            self.live = each(live);
+        }
+        self.fragments.live = self.live.into_iter().fold(0, |any, live| any | live);
     }
 
     /// The depth of one sample, in the lanes from `first` on.
@@ -148,15 +173,22 @@ impl Batch {
     /// Also sets the built-in inputs, as they are with one sample.
     #[inline(always)]
     fn find_centres<F: Packed>(&mut self, plan: &Plan, origin: [u32; 2]) {
+        let interface = &plan.draw.interface;
         for first in (0..LANES).step_by(F::LANES) {
             let offset = spread::<F>(&self.offset, first) | F::load(&tiled::LANES) & 3;
             let [column, row] = image::pixels::<F>(offset, origin);
             let at = [column + (0.5 - plan.inset()), row + (0.5 - plan.inset())];
-            let inverse_w = spread_plane::<F>(&self.inverse_w, first).at(at);
-            let position = [column + 0.5, row + 0.5, self.depth_at(plan, first, at), inverse_w];
             store([column, row], &mut self.pixels, first);
-            store([at[0], at[1], inverse_w.recip()], &mut self.centres.0, first);
-            store(position, &mut self.fragments.position, first);
+            store(at, &mut self.centres.0, first);
+            store([column + 0.5, row + 0.5], &mut self.fragments.position, first);
+            if !interface.ignores_depth || interface.varyings.count > 0 {
+                let inverse_w = spread_plane::<F>(&self.inverse_w, first).at(at);
+                store([inverse_w.recip()], &mut self.centres.0[2..], first);
+                if !interface.ignores_depth {
+                    let depth = self.depth_at(plan, first, at);
+                    store([depth, inverse_w], &mut self.fragments.position[2..], first);
+                }
+            }
 
             let Fragments { front_facing, sample_index, sample_mask, .. } = &mut self.fragments;
             F::store(spread::<F>(&self.front_facing, first), &mut front_facing[first..]);

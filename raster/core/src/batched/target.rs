@@ -1,14 +1,13 @@
 //! Render targets in reading order, and the tile of them that a thread works on.
 
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use twinpass_maths::format::Format;
-use twinpass_maths::lanes::{Packed, share};
+use twinpass_maths::lanes::Packed;
 use twinpass_maths::vector::Vec4;
 
-use crate::image::{self, PLANE_WORDS};
+use crate::image::{self, PLANE_WORDS, TILE};
 use crate::{MAX_COLOURS, MAX_SIZE, Rect, Rules, convert, outlined};
 
 /// Everything that a pass draws into.
@@ -51,111 +50,154 @@ pub enum Texels<'a> {
 }
 
 impl Targets<'_> {
-    /// Tiles interleave in memory, so the threads share each picture whole.
-    pub(super) fn share(&mut self) -> Shared<'_> {
-        let Self { size, samples, depth, stencil, colours } = self;
+    pub(super) fn validate(&self) {
+        let (size, samples) = (self.size, self.samples as usize);
         assert!(size.iter().all(|side| (1..=MAX_SIZE).contains(side)), "{size:?} is out of range");
-        assert!([1, 4].contains(samples), "a pixel has 1 sample or 4, not {samples}");
-        assert!(colours.len() <= MAX_COLOURS, "too many colour targets");
-        let (pixels, samples) = (size[0] as usize * size[1] as usize, *samples as usize);
-        let targets = [depth, stencil]
-            .into_iter()
-            .map(Option::as_mut)
-            .map(|target| target.map(|target| Attachment::new(target, pixels, samples)));
-        let colours = colours
-            .iter_mut()
-            .map(|target| target.as_mut().map(|target| Attachment::new(target, pixels, samples)));
-        Shared { size: *size, samples, attachments: targets.chain(colours).collect() }
+        assert!([1, 4].contains(&samples), "a pixel has 1 sample or 4, not {samples}");
+        assert!(self.colours.len() <= MAX_COLOURS, "too many colour targets");
+        for Target { format, texels, resolve, .. } in self.all().flatten() {
+            let words = size[0] as usize * size[1] as usize * format.words();
+            let held = match texels {
+                Texels::Stored(held) | Texels::Discarded(held) => held.len(),
+                Texels::ReadOnly(held) => held.len(),
+            };
+            assert_eq!(held, words * samples, "a target has the wrong size");
+            let is_right = resolve.as_ref().is_none_or(|it| it.len() == words);
+            assert!(is_right, "a resolve target has the wrong size");
+        }
+    }
+
+    /// Whether a tile in which nothing is drawn must still be visited in such a wave.
+    pub(super) fn change_everywhere(&self, first: bool, last: bool) -> bool {
+        self.all().flatten().any(|it| first && it.clear.is_some() || last && it.resolve.is_some())
+    }
+
+    /// Each tile's part of them, in reading order.
+    pub(super) fn split(&mut self) -> impl Iterator<Item = Window<'_>> + Send {
+        let (size, [across, down]) = (self.size, image::tiles(self.size));
+        let targets = [&mut self.depth, &mut self.stencil].into_iter().chain(&mut self.colours);
+        let mut rests: Vec<_> =
+            targets.map(|it| it.as_mut().map(|it| Part::whole(it, size))).collect();
+        (0..across * down).map(move |tile| {
+            let origin = [(tile % across) as u32 * TILE[0], (tile / across) as u32 * TILE[1]];
+            let Rect { start, end } = image::whole_tile(origin).within(size);
+            let (rows, width) = (start[1] as usize..end[1] as usize, (end[0] - start[0]) as usize);
+            let parts = (rests.iter_mut())
+                .map(|rest| Some(rest.as_mut()?.split_off(rows.clone(), size[1] as usize, width)));
+            Window { origin, height: rows.len(), parts: parts.collect() }
+        })
+    }
+
+    pub(super) fn erase(&mut self) {
+        let targets = [&mut self.depth, &mut self.stencil].into_iter().chain(&mut self.colours);
+        for Target { texels, resolve, .. } in targets.flatten() {
+            if let Texels::Stored(words) | Texels::Discarded(words) = texels {
+                words.fill(0);
+            }
+            resolve.iter_mut().for_each(|words| words.fill(0));
+        }
+    }
+
+    /// Depth, stencil, and then the colours.
+    fn all(&self) -> impl Iterator<Item = Option<&Target<'_>>> {
+        [&self.depth, &self.stencil].into_iter().chain(&self.colours).map(Option::as_ref)
     }
 }
 
-/// [`Targets`], as the threads see them.
-pub(super) struct Shared<'a> {
-    pub size: [u32; 2],
-    samples: usize,
-    /// Depth, stencil, and then the colours.
-    attachments: Vec<Option<Attachment<'a>>>,
+/// What one tile covers of each target. No other thread has those words.
+pub(super) struct Window<'a> {
+    origin: [u32; 2],
+    height: usize,
+    parts: Vec<Option<Part<'a>>>,
 }
 
-struct Attachment<'a> {
+/// Some of each of one target's rows, sample by sample.
+struct Part<'a> {
     format: Format,
     clear: Option<[u32; 4]>,
     /// Whether the last of the pass's work is stored.
     kept: bool,
     /// One of these two is empty, and so is `resolve` if there is none.
-    writable: &'a [AtomicU32],
-    read_only: &'a [u32],
-    resolve: &'a [AtomicU32],
+    writable: Vec<&'a mut [u32]>,
+    read_only: Vec<&'a [u32]>,
+    resolve: Vec<&'a mut [u32]>,
 }
 
-impl<'a> Attachment<'a> {
-    fn new(target: &'a mut Target, pixels: usize, samples: usize) -> Self {
-        let (words, kept) =
-            (pixels * target.format.words(), matches!(target.texels, Texels::Stored(_)));
-        let (writable, read_only) = match &mut target.texels {
-            Texels::Stored(words) | Texels::Discarded(words) => (share(words), &[][..]),
-            Texels::ReadOnly(words) => (&[][..], *words),
+impl<'a> Part<'a> {
+    fn whole(target: &'a mut Target, [width, _]: [u32; 2]) -> Self {
+        let Target { format, clear, ref mut texels, ref mut resolve } = *target;
+        let (row, kept) = (width as usize * format.words(), matches!(texels, Texels::Stored(_)));
+        let (writable, read_only) = match texels {
+            Texels::Stored(words) | Texels::Discarded(words) => {
+                (words.chunks_mut(row).collect(), vec![])
+            }
+            Texels::ReadOnly(words) => (vec![], words.chunks(row).collect()),
         };
-        assert_eq!(
-            writable.len() + read_only.len(),
-            words * samples,
-            "a target has the wrong size"
-        );
-        let resolve = target.resolve.as_deref_mut().map_or(&[][..], share);
-        assert!([0, words].contains(&resolve.len()), "a resolve target has the wrong size");
-        Self { format: target.format, clear: target.clear, kept, writable, read_only, resolve }
+        let resolve = resolve.iter_mut().flat_map(|words| words.chunks_mut(row)).collect();
+        Self { format, clear, kept, writable, read_only, resolve }
+    }
+
+    /// The first `width` texels that are left of these `rows`, in each picture of this `height`.
+    fn split_off(&mut self, rows: Range<usize>, height: usize, width: usize) -> Self {
+        fn cut<T>(
+            all: &mut [T],
+            (rows, height): (&Range<usize>, usize),
+            cut: impl Fn(&mut T) -> Option<T>,
+        ) -> Vec<T> {
+            let mut parts = Vec::with_capacity(all.len() / height * rows.len());
+            for picture in all.chunks_mut(height) {
+                parts.extend(picture[rows.clone()].iter_mut().filter_map(&cut));
+            }
+            parts
+        }
+        let (band, words) = ((&rows, height), width * self.format.words());
+        Self {
+            writable: cut(&mut self.writable, band, |row| row.split_off_mut(..words)),
+            read_only: cut(&mut self.read_only, band, |row| row.split_off(..words)),
+            resolve: cut(&mut self.resolve, band, |row| row.split_off_mut(..words)),
+            ..*self
+        }
     }
 }
 
-impl Shared<'_> {
-    /// Whether a tile in which nothing is drawn must still be visited in such a wave.
-    pub fn changes_everywhere(&self, first: bool, last: bool) -> bool {
-        let mut attachments = self.attachments.iter().flatten();
-        attachments.any(|it| first && it.clear.is_some() || last && !it.resolve.is_empty())
-    }
-
-    /// Fills `tile`, whose origin is set, as a pass's `first` wave or a later one finds it.
-    pub fn load(&self, tile: &mut Tile, first: bool) {
-        let area = Area::new(self.size, tile.origin);
-        for (attachment, surface) in self.attachments.iter().zip(tile.surfaces()) {
-            let Some(Attachment { format, clear, writable, read_only, .. }) = attachment else {
-                continue;
-            };
-            for sample in 0..self.samples {
-                let (planes, words) = (surface.sample(sample), format.words());
+impl Window<'_> {
+    /// Fills `tile` as a pass's `first` wave or a later one finds it.
+    pub fn load<F: Packed>(&self, tile: &mut Tile, first: bool) {
+        tile.origin = self.origin;
+        for (part, surface) in self.parts.iter().zip(tile.surfaces()) {
+            let Some(Part { format, clear, writable, read_only, .. }) = part else { continue };
+            let mut rows = writable.iter().map(|row| &**row).chain(read_only.iter().copied());
+            for sample in 0..(writable.len() + read_only.len()) / self.height {
+                let (planes, rows) = (surface.sample(sample), rows.by_ref().take(self.height));
                 match clear.filter(|_| first) {
-                    Some(texel) => image::fill(planes, texel),
-                    None if writable.is_empty() => {
-                        area.load(words, sample, read_only, planes, |it| *it)
-                    }
-                    None => area.load(words, sample, writable, planes, |it| it.load(Relaxed)),
+                    Some(texel) => outlined!(F, image::fill(planes, texel)),
+                    None => image::scatter_rows(*format, rows, planes),
                 }
             }
         }
     }
 
     /// Copies `tile` back, and resolves it after a pass's `last` wave.
-    pub fn store<F: Packed>(&self, rules: Rules, tile: &mut Tile, last: bool) {
-        let area = Area::new(self.size, tile.origin);
-        for (attachment, surface) in self.attachments.iter().zip(tile.surfaces()) {
-            let Some(Attachment { format, kept, writable, resolve, .. }) = attachment else {
+    pub fn store<F: Packed>(self, rules: Rules, tile: &mut Tile, last: bool) {
+        for (part, surface) in self.parts.into_iter().zip(tile.surfaces()) {
+            let Some(Part { format, kept, mut writable, read_only, resolve, .. }) = part else {
                 continue;
             };
-            if !writable.is_empty() && (*kept || !last) {
-                for sample in 0..self.samples {
-                    area.store(format.words(), sample, surface.sample(sample), writable);
+            let samples = (writable.len() + read_only.len()) / self.height;
+            if kept || !last {
+                for (sample, rows) in writable.chunks_mut(self.height).enumerate() {
+                    image::gather_rows(
+                        format,
+                        rows.iter_mut().map(|row| &mut **row),
+                        surface.sample(sample),
+                    );
                 }
             }
             if last && !resolve.is_empty() {
-                surface.resolve::<F>(*format, rules, self.samples);
-                area.store(format.words(), 0, surface.sample(0), resolve);
+                surface.resolve::<F>(format, rules, samples);
+                image::gather_rows(format, resolve.into_iter(), surface.sample(0));
             }
         }
-    }
-
-    pub fn erase(&self) {
-        let pictures = self.attachments.iter().flatten().flat_map(|it| [it.writable, it.resolve]);
-        pictures.flatten().for_each(|word| word.store(0, Relaxed));
     }
 }
 
@@ -170,12 +212,11 @@ pub(super) struct Tile {
 }
 
 impl Tile {
-    pub fn make_room(&mut self, targets: &Shared) {
+    pub fn make_room(&mut self, targets: &Targets) {
         for (index, surface) in self.surfaces().enumerate() {
-            let attachment = targets.attachments.get(index).and_then(Option::as_ref);
-            surface.format = attachment.map(|it| it.format);
+            surface.format = targets.all().nth(index).flatten().map(|it| it.format);
             surface.words = surface.format.map_or(0, Format::words);
-            let planes = surface.planes.len().max(surface.words * targets.samples);
+            let planes = surface.planes.len().max(surface.words * targets.samples as usize);
             surface.planes.resize(planes, Plane::zeroed());
         }
     }
@@ -224,72 +265,5 @@ impl Surface {
                 }
             }
         });
-    }
-}
-
-/// The part of a picture that one tile covers.
-struct Area {
-    size: [usize; 2],
-    pixels: Rect,
-}
-
-impl Area {
-    fn new(size: [u32; 2], origin: [u32; 2]) -> Self {
-        Self {
-            size: size.map(|side| side as usize),
-            pixels: image::whole_tile(origin).within(size),
-        }
-    }
-
-    fn load<T>(
-        &self,
-        words: usize,
-        sample: usize,
-        pictures: &[T],
-        planes: &mut [u32],
-        read: impl Fn(&T) -> u32,
-    ) {
-        self.visit(words, sample, pictures, |word, place| planes[place] = read(word));
-    }
-
-    fn store(&self, words: usize, sample: usize, planes: &[u32], pictures: &[AtomicU32]) {
-        self.visit(words, sample, pictures, |word, place| word.store(planes[place], Relaxed));
-    }
-
-    /// Calls `visit` with each word of a sample's picture, and its place in a tile's planes.
-    #[inline(always)]
-    fn visit<T>(&self, words: usize, sample: usize, pictures: &[T], visit: impl FnMut(&T, usize)) {
-        match words {
-            1 => self.visit_texels::<T, 1>(sample, pictures, visit),
-            2 => self.visit_texels::<T, 2>(sample, pictures, visit),
-            _ => self.visit_texels::<T, 4>(sample, pictures, visit),
-        }
-    }
-
-    #[inline(always)]
-    fn visit_texels<T, const WORDS: usize>(
-        &self,
-        sample: usize,
-        pictures: &[T],
-        mut visit: impl FnMut(&T, usize),
-    ) {
-        let ([width, height], Rect { start: [left, top], end: [right, bottom] }) =
-            (self.size, self.pixels);
-        let mut texel = |words: &[T; WORDS], place: usize| {
-            (0..WORDS).for_each(|plane| visit(&words[plane], plane * PLANE_WORDS + place));
-        };
-        for y in top..bottom {
-            let row = &pictures.as_chunks::<WORDS>().0[(sample * height + y as usize) * width..];
-            let (blocks, rest) = row[left as usize..right as usize].as_chunks::<4>();
-            let mut start = image::offset([0, y - top]) as usize;
-            for block in blocks {
-                (0..4)
-                    .for_each(|x| texel(&block[x], start + image::offset([x as u32, 0]) as usize));
-                start += 16;
-            }
-            for (x, words) in (0..).zip(rest) {
-                texel(words, start + image::offset([x, 0]) as usize);
-            }
-        }
     }
 }

@@ -8,17 +8,15 @@ use super::front::Chunk;
 use super::path::{Covered, Path};
 use super::plan::Plan;
 use super::shade::{Batch, QUADS};
-use super::target::{Shared, Tile};
-use super::{Fault, Machine, Outputs, output};
+use super::target::{Tile, Window};
+use super::{Fault, Machine, Outputs, Targets, output};
 use crate::Rules;
-use crate::image::{self, TILE};
 use crate::tiled::bins::Bin;
 use crate::tiled::cover;
 
 /// The pieces of a pass that were binned together.
 pub(super) struct Wave<'a> {
     pub rules: Rules,
-    pub targets: &'a Shared<'a>,
     pub plans: &'a [Plan<'a>],
     pub pieces: &'a [Piece],
     /// What each piece became.
@@ -39,7 +37,7 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
-    pub fn begin_pass(&mut self, targets: &Shared, draws: usize) {
+    pub fn begin_pass(&mut self, targets: &Targets, draws: usize) {
         self.tile.make_room(targets);
         self.passed.clear();
         self.passed.resize(draws, 0);
@@ -49,22 +47,17 @@ impl Scratch {
     pub fn run<F: Packed, P: Path<F>>(
         &mut self,
         wave: &Wave,
-        tile: usize,
+        (tile, window): (usize, Window),
         bins: &[Bin],
         machine: &mut dyn Machine,
         faults: &FirstFault,
     ) {
-        if bins.is_empty() && !wave.targets.changes_everywhere(wave.first, wave.last) {
-            return;
-        }
-        let across = image::tiles(wave.targets.size)[0];
-        self.tile.origin = [(tile % across) as u32 * TILE[0], (tile / across) as u32 * TILE[1]];
-        wave.targets.load(&mut self.tile, wave.first);
+        window.load::<F>(&mut self.tile, wave.first);
         for bin in bins {
             let turn = Turn::of_tile(wave.pieces[bin.chunk].draw, tile);
             faults.attempt(turn, || self.draw::<F, P>(wave, bin, machine));
         }
-        wave.targets.store::<F>(wave.rules, &mut self.tile, wave.last);
+        window.store::<F>(wave.rules, &mut self.tile, wave.last);
     }
 
     fn draw<F: Packed, P: Path<F>>(
@@ -77,6 +70,7 @@ impl Scratch {
         let (draw, chunk) = (wave.pieces[bin.chunk].draw, &wave.chunks[bin.chunk]);
         let (plan, passed) = (&wave.plans[draw], &mut passed[draw]);
         queue.clear();
+        batch.forget_planes();
         for first in bin.triangles.clone().step_by(16) {
             let end = bin.triangles.end.min(first + 16);
             P::cover(plan, &chunk.binned, first..end, tile, cover, queue);

@@ -25,7 +25,10 @@ impl Image {
     #[inline(always)]
     fn load_as<F: Packed>(&self, format: Format, Quads { tile, offsets }: Quads) -> Vec4<F> {
         let words = format.words() * PLANE_WORDS;
-        decode(format, load_texels::<F>(&self.words()[tile * words..][..words], &offsets))
+        convert::decode_packed(
+            format,
+            load_texels::<F>(&self.words()[tile * words..][..words], &offsets),
+        )
     }
 
     /// [`Lane::load_texel`](crate::Lane::load_texel).
@@ -33,7 +36,7 @@ impl Image {
     pub(crate) fn load_at<F: Packed>(&self, [x, y]: [F::Word; 2]) -> Vec4<F> {
         outlined!(F, {
             convert::with_common_format!(
-                F, self.format, |format| decode(format, self.words_at::<F>(format, [x, y])),
+                F, self.format, |format| convert::decode_packed(format, self.words_at::<F>(format, [x, y])),
                 R8Unorm Rgba8Unorm Rgba16Float Rg11b10Ufloat Depth32Float R32Float Rg16Float
             )
         })
@@ -153,18 +156,4 @@ fn choose<W: Word, const N: usize>(number: W, options: [W; N]) -> W {
         chosen = W::select(number.eq(W::splat(at as u32)), option, chosen);
     }
     chosen
-}
-
-/// [`convert::decode`], with the CPU's own conversion of half floats where it has one. That differs
-/// only in making a signalling NaN quiet, and no pass stores one.
-#[inline(always)]
-fn decode<F: Packed>(format: Format, texel: [F::Word; 4]) -> Vec4<F> {
-    if matches!(format, Format::Rgba16Float | Format::Rg16Float)
-        && let Some([red, green]) = F::from_halves(texel[0])
-        && let Some([blue, alpha]) = F::from_halves(texel[1])
-    {
-        let has_alpha = format == Format::Rgba16Float;
-        return vec4(red, green, blue, if has_alpha { alpha } else { F::splat(1.0) });
-    }
-    convert::decode(format, texel)
 }

@@ -12,6 +12,7 @@ use bytemuck::{Pod, Zeroable};
 use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Packed, Word};
 
+pub(crate) use self::rows::{gather_rows, scatter_rows};
 use crate::Rect;
 
 /// The greatest width or height of an image or a viewport.

@@ -1,5 +1,7 @@
 //! Between an image's own order and reading order, four texels of a block at a time.
 
+use std::array::from_fn;
+
 use rayon::prelude::*;
 use twinpass_maths::format::Format;
 
@@ -17,15 +19,10 @@ impl Image {
         let mut image = Self::new(format, size);
         let row_words = format.words() * size[0] as usize;
         assert_eq!(rows.len(), row_words * size[1] as usize);
-        let scatter = match format.words() {
-            1 => scatter::<1>,
-            2 => scatter::<2>,
-            _ => scatter::<4>,
-        };
         let band_words = image.band_words();
         let bands = bytemuck::cast_slice_mut(&mut image.blocks).par_chunks_exact_mut(band_words);
         bands.zip(rows.par_chunks(row_words * TILE[1] as usize)).for_each(|(band, rows)| {
-            (0..).zip(rows.chunks_exact(row_words)).for_each(|(y, row)| scatter(row, band, y));
+            scatter_rows(format, rows.chunks_exact(row_words), band);
         });
         image
     }
@@ -34,14 +31,9 @@ impl Image {
     pub fn to_rows(&self) -> Vec<u32> {
         let row_words = self.format.words() * self.size[0] as usize;
         let mut rows = vec![0; row_words * self.size[1] as usize];
-        let gather = match self.format.words() {
-            1 => gather::<1>,
-            2 => gather::<2>,
-            _ => gather::<4>,
-        };
         let bands = self.words().par_chunks_exact(self.band_words());
         bands.zip(rows.par_chunks_mut(row_words * TILE[1] as usize)).for_each(|(band, rows)| {
-            (0..).zip(rows.chunks_exact_mut(row_words)).for_each(|(y, row)| gather(row, band, y));
+            gather_rows(self.format, rows.chunks_exact_mut(row_words), band);
         });
         rows
     }
@@ -52,38 +44,65 @@ impl Image {
     }
 }
 
-/// Where row `y` of a row of tiles starts in each block that it crosses, in the first plane.
-fn starts<const WORDS: usize>(y: u32) -> impl Fn(usize) -> usize {
-    let (first, across) = (offset([0, y]) as usize, BLOCKS_ACROSS as usize);
-    move |block| block / across * WORDS * PLANE_WORDS + block % across * 16 + first
+/// Copies rows into a tile, or a row of tiles, from the top down.
+pub(crate) fn scatter_rows<'a>(
+    format: Format,
+    rows: impl Iterator<Item = &'a [u32]>,
+    band: &mut [u32],
+) {
+    let scatter = match format.words() {
+        1 => scatter::<1>,
+        2 => scatter::<2>,
+        _ => scatter::<4>,
+    };
+    for (y, row) in (0..).zip(rows) {
+        let tiles = band.as_chunks_mut().0.chunks_exact_mut(format.words());
+        let parts = row.chunks(TILE[0] as usize * format.words());
+        parts.zip(tiles).for_each(|(part, planes)| scatter(part, planes, y));
+    }
 }
 
-fn scatter<const WORDS: usize>(row: &[u32], band: &mut [u32], y: u32) {
-    let start = starts::<WORDS>(y);
+/// The opposite.
+pub(crate) fn gather_rows<'a>(
+    format: Format,
+    rows: impl Iterator<Item = &'a mut [u32]>,
+    band: &[u32],
+) {
+    let gather = match format.words() {
+        1 => gather::<1>,
+        2 => gather::<2>,
+        _ => gather::<4>,
+    };
+    for (y, row) in (0..).zip(rows) {
+        let tiles = band.as_chunks().0.chunks_exact(format.words());
+        let parts = row.chunks_mut(TILE[0] as usize * format.words());
+        parts.zip(tiles).for_each(|(part, planes)| gather(part, planes, y));
+    }
+}
+
+/// Where the texels of row `y` lie in a plane, in this block along it.
+#[inline(always)]
+fn places(block: usize, y: u32) -> [usize; 4] {
+    let first = offset([0, y % TILE[1]]) as usize + block % BLOCKS_ACROSS as usize * 16;
+    ALONG_ROW.map(|place| first + place)
+}
+
+fn scatter<const WORDS: usize>(row: &[u32], planes: &mut [[u32; PLANE_WORDS]], y: u32) {
+    let planes = &mut planes[..WORDS];
     let mut put = |block: usize, texels: &[[u32; WORDS]]| {
-        for plane in 0..WORDS {
-            let words = &mut band[start(block) + plane * PLANE_WORDS..][..6];
-            texels.iter().zip(ALONG_ROW).for_each(|(texel, place)| words[place] = texel[plane]);
+        for (word, plane) in planes.iter_mut().enumerate() {
+            texels.iter().zip(places(block, y)).for_each(|(texel, at)| plane[at] = texel[word]);
         }
     };
     let (whole, rest) = row.as_chunks::<WORDS>().0.as_chunks::<4>();
     whole.iter().enumerate().for_each(|(block, texels)| put(block, texels));
-    if !rest.is_empty() {
-        put(whole.len(), rest);
-    }
+    put(whole.len(), rest);
 }
 
-fn gather<const WORDS: usize>(row: &mut [u32], band: &[u32], y: u32) {
-    let start = starts::<WORDS>(y);
-    let get = |block: usize, texels: &mut [[u32; WORDS]]| {
-        for plane in 0..WORDS {
-            let words = &band[start(block) + plane * PLANE_WORDS..][..6];
-            texels.iter_mut().zip(ALONG_ROW).for_each(|(texel, place)| texel[plane] = words[place]);
-        }
-    };
+fn gather<const WORDS: usize>(row: &mut [u32], planes: &[[u32; PLANE_WORDS]], y: u32) {
+    let planes = &planes[..WORDS];
+    let get = |block: usize| places(block, y).map(|at| from_fn(|word| planes[word][at]));
     let (whole, rest) = row.as_chunks_mut::<WORDS>().0.as_chunks_mut::<4>();
-    whole.iter_mut().enumerate().for_each(|(block, texels)| get(block, texels));
-    if !rest.is_empty() {
-        get(whole.len(), rest);
-    }
+    whole.iter_mut().enumerate().for_each(|(block, texels)| *texels = get(block));
+    rest.copy_from_slice(&get(whole.len())[..rest.len()]);
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use twinpass_maths::lanes::{Bits, Packed, Quad, Wide, Word, prefetch};
-use twinpass_maths::vector::Vec4;
+use twinpass_maths::vector::{Vec4, vec4};
 
 use super::{LANES, inlined};
 use crate::image::TILE;
@@ -32,11 +32,15 @@ impl Binned {
 
     /// The window positions of these corners.
     #[inline(always)]
-    pub fn window<F: Packed>(&self, corners: [F::Word; 3]) -> [Vec4<F>; 3] {
-        inlined!(|corner| {
-            let words = F::gather4(&self.vertices, corners[corner] << 2);
-            Vec4::from(inlined!(|part| F::from_bits(words[part])) as [F; 4])
-        })
+    pub fn window<F: Packed>(&self, [a, b, c]: [F::Word; 3]) -> [Vec4<F>; 3] {
+        // A loop of this length is not unrolled, and its results would then pass through memory.
+        [self.vertex(a), self.vertex(b), self.vertex(c)]
+    }
+
+    #[inline(always)]
+    fn vertex<F: Packed>(&self, number: F::Word) -> Vec4<F> {
+        let [x, y, z, r] = F::gather4(&self.vertices, number << 2);
+        vec4(F::from_bits(x), F::from_bits(y), F::from_bits(z), F::from_bits(r))
     }
 }
 

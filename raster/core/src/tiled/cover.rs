@@ -100,7 +100,7 @@ impl Coverage<'_> {
             *setup = Setup::new(self.rules, self.bias, window, self.origin, self.bounds);
             let listed = list_blocks::<F>(&setup.blocks, &setup.edges, triangles.len(), blocks);
             let blocks = &blocks[..listed];
-            // The same loop three times: with its state known, a prepass's sheds its branches.
+            // The same loop four times: with its state known, a prepass's sheds its branches.
             match (depth, self.compare, self.scissored, self.write, self.shaded) {
                 (Some(depth), compare @ Compare::Greater, false, true, false) => {
                     Self { compare, scissored: false, write: true, shaded: false, ..*self }
@@ -109,6 +109,9 @@ impl Coverage<'_> {
                 (Some(depth), compare @ Compare::Equal, false, false, true) => {
                     Self { compare, scissored: false, write: false, shaded: true, ..*self }
                         .test_blocks::<F>(setup, blocks, Some(depth), quads)
+                }
+                (None, .., true) => {
+                    Self { shaded: true, ..*self }.test_blocks::<F>(setup, blocks, None, quads)
                 }
                 (depth, ..) => self.test_blocks::<F>(setup, blocks, depth, quads),
             }
@@ -143,7 +146,7 @@ impl Coverage<'_> {
                 let stored = F::from_bits(F::load(words));
                 live = live & self.compare.test(new, stored);
                 if self.write {
-                    F::store(F::select(live, new, stored).to_bits(), words);
+                    F::store_where(new.to_bits(), live, words);
                 }
             }
             if self.shaded {
@@ -152,11 +155,16 @@ impl Coverage<'_> {
                 // is loaded and stored in one piece.
                 let start = found & !3;
                 let is_whole = self.aligns && live == 0xffff;
+                let whole = [0, 4, 8, 12].map(|it| first | it | 15 << quad::LIVE);
                 if is_whole && (start == found || is_same_triangle(quads[start], listed)) {
                     let places = &mut quads[start..][..8];
                     places.copy_within(..4, 4);
-                    places[..4]
-                        .copy_from_slice(&[0, 4, 8, 12].map(|it| first | it | 15 << quad::LIVE));
+                    places[..4].copy_from_slice(&whole);
+                    found += 4;
+                    continue;
+                }
+                if live == 0xffff {
+                    quads[found..][..4].copy_from_slice(&whole);
                     found += 4;
                     continue;
                 }

@@ -85,7 +85,7 @@ impl Coverage<'_> {
                         let stored = F::from_bits(F::load(words));
                         live = live & self.compare.test(new, stored);
                         if self.write {
-                            F::store(F::select(live, new, stored).to_bits(), words);
+                            F::store_where(new.to_bits(), live, words);
                         }
                     }
                     quads[found] = listed & !quad::OFFSET | offset | 15 << quad::LIVE;

@@ -215,6 +215,8 @@ fn summarise(shader: &exec::Interface) -> Interface {
         discards: shader.discards,
         writes_depth: shader.output(BuiltIn::FragDepth).is_some(),
         writes_sample_mask: shader.output(BuiltIn::SampleMask).is_some(),
+        ignores_depth: (shader.input(BuiltIn::Position))
+            .is_none_or(|position| position.slots[2..].iter().all(Option::is_none)),
         // Declaring such an input is enough, even if it is never read.
         per_sample: shader.inputs.iter().any(|input| {
             matches!(

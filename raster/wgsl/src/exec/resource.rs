@@ -69,6 +69,8 @@ pub struct Texel<'a> {
     pub level: &'a Lanes,
     /// The sample of a multisampled texture.
     pub sample: &'a Lanes,
+    /// Whether all but the column and the row are known to be zero.
+    pub is_flat: bool,
 }
 
 /// One filtered look-up for each lane. What a call doesn't give is zero.

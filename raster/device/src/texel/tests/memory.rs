@@ -16,7 +16,10 @@ fn at(places: &[[i32; 4]], access: impl FnOnce(&Texel, u64)) {
         std::array::from_fn(|lane| places.get(lane).map_or(u32::MAX, |place| place[part] as u32))
     });
     let (coordinates, sample) = ([&x, &y, &[0; 64]], &[0; 64]);
-    access(&Texel { coordinates, layer: &layer, level: &level, sample }, (1 << places.len()) - 1);
+    access(
+        &Texel { coordinates, layer: &layer, level: &level, sample, is_flat: false },
+        (1 << places.len()) - 1,
+    );
 }
 
 fn load(bound: &Bound, simd: Simd, places: &[[i32; 4]]) -> Vec<[u32; 4]> {

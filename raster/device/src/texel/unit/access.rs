@@ -27,6 +27,7 @@ impl Batch for Load<'_> {
             Format::Rgba16Float => self.load::<F>(Format::Rgba16Float, part),
             Format::Rgba32Float => self.load::<F>(Format::Rgba32Float, part),
             Format::Depth32Float => self.load::<F>(Format::Depth32Float, part),
+            Format::Rg11b10Ufloat => self.load::<F>(Format::Rg11b10Ufloat, part),
             rarer => outlined!(F, self.load::<F>(rarer, part)),
         }
     }
@@ -76,6 +77,13 @@ impl Batch for Store<'_> {
 /// Each texel's index and whether it exists. The index is zero where it doesn't.
 #[inline(always)]
 fn locate<F: Packed>(window: &Window, texel: &Texel, part: Part) -> (F::Word, F::Mask) {
+    if texel.is_flat {
+        let (x, y) = (part.words::<F>(texel.coordinates[0]), part.words::<F>(texel.coordinates[1]));
+        let ([width, height, _], zero) = (window.size, F::Word::splat(0));
+        let first = (window.first_layer << window.samples.trailing_zeros()) * height * width;
+        let inside = !(x | y | (zero + (width - 1) - x) | (zero + (height - 1) - y)).lt(zero);
+        return (F::Word::select(inside, y * width + x + first, zero), inside);
+    }
     let [x, y, z] = each(
         #[inline(always)]
         |axis| part.words::<F>(texel.coordinates[axis]),

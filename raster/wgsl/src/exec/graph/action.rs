@@ -36,8 +36,9 @@ pub enum Action {
 
     /// Gives the six numbers of an [`Extent`](crate::exec::Extent).
     Extent(usize),
-    /// Takes the six integers of a [`Texel`](crate::exec::Texel), and gives four channels.
-    LoadTexel(usize, Access),
+    /// Takes the six integers of a [`Texel`](crate::exec::Texel), and gives four channels. The flag
+    /// is its `is_flat`.
+    LoadTexel(usize, Access, bool),
     /// Takes the six integers, then four channels.
     StoreTexel(usize),
     /// Takes three coordinates, a layer, a reference, a level or bias and two gradients.
@@ -143,7 +144,7 @@ impl Action {
             | Self::Atomic(Memory::Buffer(binding, _), ..)
             | Self::Length(binding)
             | Self::Extent(binding)
-            | Self::LoadTexel(binding, _)
+            | Self::LoadTexel(binding, ..)
             | Self::StoreTexel(binding) => vec![binding],
             Self::Sample(Sampling { texture, sampler, .. }) => vec![texture, sampler],
             _ => vec![],

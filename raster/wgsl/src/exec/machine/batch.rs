@@ -171,7 +171,7 @@ fn perform<F: Packed>(
     match call.action {
         Action::Load(Memory::Buffer(_, Access::ReadWrite), _)
         | Action::Atomic(Memory::Buffer(..), ..)
-        | Action::LoadTexel(_, Access::ReadWrite)
+        | Action::LoadTexel(_, Access::ReadWrite, _)
             if journal.is_some() =>
         {
             return Err(Stop::OutOfTurn);
@@ -185,7 +185,9 @@ fn perform<F: Packed>(
         Action::Atomic(at, offset, atomic) => {
             memory::update(call, file, shader, own, at, offset, atomic);
         }
-        Action::LoadTexel(binding, _) => texture::load::<F>(call, file, shader, channels, binding),
+        Action::LoadTexel(binding, _, is_flat) => {
+            texture::load::<F>(call, file, shader, channels, binding, is_flat)
+        }
         Action::StoreTexel(binding) => {
             texture::store(call, &file, shader, journal.as_mut(), binding)
         }

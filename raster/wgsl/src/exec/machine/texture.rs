@@ -16,9 +16,10 @@ pub fn load<F: Packed>(
     shader: &Shader,
     channels: &mut Channels,
     binding: usize,
+    is_flat: bool,
 ) {
     let mask = file.mask(call.operands[0]);
-    let texel = texel(operands(call, &file));
+    let texel = Texel { is_flat, ..texel(operands(call, &file)) };
     shader.texture(binding).load(shader.simd, &texel, mask, &mut channels.0);
     channels.deliver::<F>(call, file);
 }
@@ -111,5 +112,5 @@ fn operands<'a, const N: usize>(call: &Call, file: &'a File) -> [&'a Lanes; N] {
 }
 
 fn texel([x, y, z, layer, level, sample]: [&Lanes; 6]) -> Texel<'_> {
-    Texel { coordinates: [x, y, z], layer, level, sample }
+    Texel { coordinates: [x, y, z], layer, level, sample, is_flat: false }
 }

@@ -81,8 +81,9 @@ impl Translator<'_> {
         };
         let mut operands = vec![self.reading()];
         operands.extend(self.texel(image, coordinate, subresource)?);
+        let is_flat = operands[3..] == [Value::ZERO; 4];
         let (action, channels) =
-            (Action::LoadTexel(self.handle(image)?, access), self.size(result)?);
+            (Action::LoadTexel(self.handle(image)?, access, is_flat), self.size(result)?);
         Ok(self.graph.perform(action, &operands, channels as usize))
     }
 

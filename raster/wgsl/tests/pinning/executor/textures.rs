@@ -29,7 +29,7 @@ fn float(lanes: &Lanes) -> f32 {
     f32::from_bits(lanes[LANE])
 }
 
-fn place(&Texel { coordinates: [x, y, z], layer, level, sample }: &Texel) -> [i32; 6] {
+fn place(&Texel { coordinates: [x, y, z], layer, level, sample, .. }: &Texel) -> [i32; 6] {
     [x, y, z, layer, level, sample].map(|lanes| lanes[LANE].cast_signed())
 }
 

@@ -3,7 +3,7 @@
 #![expect(unsafe_code, reason = "a gather checks its sixteen bounds with one comparison")]
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u32x4, u32x16};
+use fearless_simd::{u32x4, u32x16, u64x8};
 
 use super::{each, four, sixteen};
 
@@ -105,6 +105,48 @@ pub(super) fn gather4<S: Simd>(words: &[u32], index: u32x16<S>) -> [u32x16<S>; 4
     [x, y, z, w]
 }
 
+/// The texels of `WORDS` words, one or two, from each index on, if each odd lane's follows the lane
+/// before it, as a quad's do in a picture. That takes half as many loads.
+#[inline(always)]
+pub(super) fn gather_pairs<S: Simd, const WORDS: usize>(
+    words: &[u32],
+    index: u32x16<S>,
+) -> Option<[u32x16<S>; WORDS]> {
+    let simd = index.token();
+    let lanes: [u64; 8] = bytemuck::cast(index.to_array());
+    let lanes = u64x8::simd_from(simd, lanes);
+    let expected: u32x16<S> = ((lanes & 0xffff_ffff) | (lanes + WORDS as u64) << 32).bitcast();
+    if !(in_bounds(words, index, WORDS) & index.simd_eq(expected).all_true()) {
+        return None;
+    }
+    let index = in_memory(index);
+    let [low, high]: [[[u32; WORDS]; 8]; 2] = each(
+        #[inline(always)]
+        |half| {
+            let pairs: [[[u32; WORDS]; 2]; 4] = four(
+                #[inline(always)]
+                // SAFETY: two texels lie end to end from each even lane's index.
+                |pair| unsafe {
+                    words
+                        .as_ptr()
+                        .add(index[8 * half + 2 * pair] as usize)
+                        .cast::<[[u32; WORDS]; 2]>()
+                        .read()
+                },
+            );
+            *pairs.as_flattened().first_chunk().expect("there are eight")
+        },
+    );
+    let all = [low, high];
+    let all = all.as_flattened().as_flattened();
+    let first = u32x16::from_slice(simd, &all[..16]);
+    let (even, odd) = match all.get(16..) {
+        Some(rest @ [_, ..]) => first.deinterleave(u32x16::from_slice(simd, rest)),
+        _ => (first, first),
+    };
+    Some(each(|word| [even, odd][word]))
+}
+
 /// The lanes, read back from the stack: sixteen loads beat sixteen register extractions.
 #[inline(always)]
 fn in_memory<S: Simd>(index: u32x16<S>) -> [u32; 16] {
@@ -147,32 +189,6 @@ fn zip_blocks<S: Simd>(a: u32x16<S>, b: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
         },
     );
     (p.0.combine(q.0).combine(r.0.combine(s.0)), p.1.combine(q.1).combine(r.1.combine(s.1)))
-}
-
-/// The bits of the `f32` that each lane's half float stands for, if an instruction gives them.
-#[inline(always)]
-pub(super) fn widen<S: Simd>(_halves: u32x16<S>) -> Option<u32x16<S>> {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::*;
-
-        use bytemuck::cast;
-        let (simd, halves) = (_halves.token(), _halves.to_array());
-        if let Some(_avx512) = simd.level().as_avx512() {
-            // SAFETY: the token proves AVX-512.
-            let floats = unsafe { _mm512_cvtph_ps(_mm512_cvtepi32_epi16(cast(halves))) };
-            return Some(cast::<_, [u32; 16]>(floats).simd_into(simd));
-        }
-        if let Some(_avx2) = simd.level().as_avx2() {
-            let [a, b, c, d]: [__m128i; 4] = cast(halves);
-            // SAFETY: the token proves x86-64-v3, which has F16C.
-            let floats = unsafe {
-                [_mm256_cvtph_ps(_mm_packus_epi32(a, b)), _mm256_cvtph_ps(_mm_packus_epi32(c, d))]
-            };
-            return Some(cast::<_, [u32; 16]>(floats).simd_into(simd));
-        }
-    }
-    None
 }
 
 #[inline(always)]

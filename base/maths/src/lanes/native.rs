@@ -1,0 +1,109 @@
+//! Arithmetic for which x86 has an instruction with just our bits, and the compiler can't tell.
+
+#![expect(unsafe_code, reason = "these call instructions by name")]
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, u32x16};
+
+/// `a` where it is below `b`, or with `GREATER` above it, and else `b`: x86's own rule.
+#[inline(always)]
+pub(super) fn extreme<S: Simd, const GREATER: bool>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::*;
+
+        use bytemuck::cast;
+        let (simd, a, b) = (a.token(), a.to_array(), b.to_array());
+        if let Some(_avx512) = simd.level().as_avx512() {
+            let (a, b) = (cast(a), cast(b));
+            // SAFETY: the token proves AVX-512.
+            let lanes = unsafe { if GREATER { _mm512_max_ps(a, b) } else { _mm512_min_ps(a, b) } };
+            return cast::<_, [f32; 16]>(lanes).simd_into(simd);
+        }
+        if let Some(_avx2) = simd.level().as_avx2() {
+            let ([a, c], [b, d]): ([__m256; 2], [__m256; 2]) = (cast(a), cast(b));
+            // SAFETY: the token proves AVX2.
+            let lanes = unsafe {
+                match GREATER {
+                    true => [_mm256_max_ps(a, b), _mm256_max_ps(c, d)],
+                    false => [_mm256_min_ps(a, b), _mm256_min_ps(c, d)],
+                }
+            };
+            return cast::<_, [f32; 16]>(lanes).simd_into(simd);
+        }
+    }
+    if GREATER { b.simd_lt(a) } else { a.simd_lt(b) }.select(a, b)
+}
+
+/// The bits of the `f32` that each lane's half float stands for, if an instruction gives them.
+#[inline(always)]
+pub(super) fn widen<S: Simd>(_halves: u32x16<S>) -> Option<u32x16<S>> {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::*;
+
+        use bytemuck::cast;
+        let (simd, halves) = (_halves.token(), _halves.to_array());
+        if let Some(_avx512) = simd.level().as_avx512() {
+            // SAFETY: the token proves AVX-512.
+            let floats = unsafe { _mm512_cvtph_ps(_mm512_cvtepi32_epi16(cast(halves))) };
+            return Some(cast::<_, [u32; 16]>(floats).simd_into(simd));
+        }
+        if let Some(_avx2) = simd.level().as_avx2() {
+            let [a, b, c, d]: [__m128i; 4] = cast(halves);
+            // SAFETY: the token proves x86-64-v3, which has F16C.
+            let floats = unsafe {
+                [_mm256_cvtph_ps(_mm_packus_epi32(a, b)), _mm256_cvtph_ps(_mm_packus_epi32(c, d))]
+            };
+            return Some(cast::<_, [u32; 16]>(floats).simd_into(simd));
+        }
+    }
+    None
+}
+
+/// A half float for each lane, rounded toward zero, if an instruction gives them.
+#[inline(always)]
+pub(super) fn narrow<S: Simd>(_floats: f32x16<S>) -> Option<u32x16<S>> {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::*;
+
+        use bytemuck::cast;
+        let (simd, floats) = (_floats.token(), _floats.to_array());
+        if let Some(_avx512) = simd.level().as_avx512() {
+            // SAFETY: the token proves AVX-512.
+            let halves = unsafe {
+                _mm512_cvtepu16_epi32(_mm512_cvtps_ph::<_MM_FROUND_TO_ZERO>(cast(floats)))
+            };
+            return Some(cast::<_, [u32; 16]>(halves).simd_into(simd));
+        }
+        if let Some(_avx2) = simd.level().as_avx2() {
+            let [low, high]: [__m256; 2] = cast(floats);
+            // SAFETY: the token proves x86-64-v3, which has F16C.
+            let halves = unsafe {
+                [
+                    _mm256_cvtepu16_epi32(_mm256_cvtps_ph::<_MM_FROUND_TO_ZERO>(low)),
+                    _mm256_cvtepu16_epi32(_mm256_cvtps_ph::<_MM_FROUND_TO_ZERO>(high)),
+                ]
+            };
+            return Some(cast::<_, [u32; 16]>(halves).simd_into(simd));
+        }
+    }
+    None
+}
+
+/// The same words, at an address that the compiler can't trace. It would otherwise turn a load, a
+/// blend and a store into AVX's masked store, which takes twenty times as long on Zen 3.
+#[inline(always)]
+pub(super) fn untraced<S: Simd>(_simd: S, words: &mut [u32]) -> &mut [u32] {
+    #[cfg(target_arch = "x86_64")]
+    if _simd.level().as_avx512().is_none() {
+        let mut zero = 0usize;
+        // SAFETY: the assembly is empty, so the offset is still zero and the slice is the same.
+        return unsafe {
+            std::arch::asm!("/* {} */", inout(reg) zero, options(pure, nomem, nostack, preserves_flags));
+            &mut *std::ptr::from_mut(words).byte_add(zero)
+        };
+    }
+    words
+}
