@@ -110,6 +110,7 @@ impl Stage<'_> {
         let [column, row] =
             each(|axis| Interval::from_fn(|at| Span::point(f64::from(quad[at][axis]) + 0.5)));
         let fragment = Fragment {
+            beside: None,
             position: vec4(column, row, depth, inverse_w),
             front_facing: Maybe::splat(front_facing),
             varyings,

@@ -68,7 +68,8 @@ impl<'a, const N: usize> Field<'a, N> {
         let first = F::first(index);
         if first >= self.records || (!index.eq(F::Word::splat(first))).any() {
             // Copied word by word, or the other branch would pass through memory too.
-            let gathered = outlined!(F, self.gather::<F>(index));
+            let (field, index) = (self, index);
+            let gathered = outlined!(F, field.gather::<F>(index));
             return inlined!(|part| gathered[part]);
         }
         let field = &self.words[first as usize * self.stride as usize..][..N];

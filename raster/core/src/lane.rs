@@ -45,6 +45,18 @@ pub trait Lane: Real {
     /// WGSL's `textureSampleLevel` at level zero.
     fn sample_layer(texture: &Texture, sampler: Sampler, uv: Vec2<Self>, layer: u32) -> Vec4<Self>;
 
+    /// [`sample`](Self::sample) for lone pixels, given the coordinates
+    /// [beside](crate::Fragment::beside) them. Only a packed type is ever given those.
+    #[inline(always)]
+    fn sample_alone(
+        texture: &Texture,
+        sampler: Sampler,
+        uv: Vec2<Self>,
+        _beside: [Vec2<Self>; 2],
+    ) -> Vec4<Self> {
+        Self::sample(texture, sampler, uv)
+    }
+
     /// The alpha of [`sample`](Self::sample).
     #[inline(always)]
     fn sample_alpha(texture: &Texture, sampler: Sampler, uv: Vec2<Self>) -> Self {
@@ -124,6 +136,18 @@ impl<F: Packed> Lane for F {
     #[inline(always)]
     fn sample(texture: &Texture, sampler: Sampler, uv: Vec2<F>) -> Vec4<F> {
         texture.sample(sampler, uv, F::Word::splat(0), None)
+    }
+
+    #[inline(always)]
+    fn sample_alone(
+        texture: &Texture,
+        sampler: Sampler,
+        uv: Vec2<F>,
+        [across, down]: [Vec2<F>; 2],
+    ) -> Vec4<F> {
+        // Half of these have the wrong sign, which the level doesn't depend on.
+        let lod = texture.level_of_detail(across - uv, down - uv);
+        texture.sample(sampler, uv, F::Word::splat(0), Some(lod))
     }
 
     #[inline(always)]

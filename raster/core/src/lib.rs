@@ -33,7 +33,9 @@ pub use field::Field;
 pub use image::{Image, MAX_SIZE};
 pub use lane::{Index, Lane};
 pub use merge::{Blend, BlendFactor, BlendOperation, ColourState};
-pub use program::{Compute, Fragment, Interface, MAX_COLOURS, MAX_VARYINGS, Program, Vertex};
+pub use program::{
+    Compute, Fragment, Interface, MAX_COLOURS, MAX_VARYINGS, Needs, Program, Vertex,
+};
 pub use rules::{Planes, Rounding, Rules};
 pub use state::{Compare, Cull, DepthBias, DepthState, Rect, State, Viewport, Winding};
 pub use stencil::{Stencil, StencilFace, StencilOperation};

@@ -155,6 +155,7 @@ impl<'a, P: Program> Triangle<'a, P> {
             front_facing: Mask::splat(self.front_facing),
             varyings: &varyings,
             pixel: quad_at(state.pixels(size), pixels[0]),
+            beside: None,
         };
         let colours = &mut [Vec4::splat([0.0; 4]); MAX_COLOURS][..targets.colours.len()];
         let kept = program.fragment(&fragment, colours);

@@ -28,6 +28,12 @@ pub trait Program: Sync {
     /// Writes one colour for each target, and says which lanes are kept.
     fn fragment<F: Lane>(&self, fragment: &Fragment<F>, colours: &mut [Vec4<F>]) -> F::Mask;
 
+    /// What the fragment shader needs of its quad. It is asked once for many fragments.
+    #[inline(always)]
+    fn needs(&self) -> Needs {
+        Needs::Quad
+    }
+
     /// WGSL's `@builtin(sample_mask)`: by sample, the lanes that keep it. Only a multisampled draw
     /// that [discards](Interface::discards) is asked.
     #[inline(always)]
@@ -62,6 +68,19 @@ impl Interface {
     }
 }
 
+/// What a fragment shader needs of the other three pixels of its quad. Small triangles leave half
+/// their quads' pixels empty, so a shader that needs less than all may be given lone pixels instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    /// It takes derivatives as it pleases, or reads [`Fragment::pixel`].
+    Quad,
+    /// Only the four perspective varyings from this one on, which it can take from
+    /// [`Fragment::beside`].
+    Varyings(usize),
+    /// Nothing.
+    Nothing,
+}
+
 /// The input of a vertex shader. Lanes may belong to different instances.
 #[derive(Clone, Copy)]
 pub struct Vertex<F: Lane> {
@@ -81,6 +100,9 @@ pub struct Fragment<'a, F: Lane> {
     pub varyings: &'a [F],
     /// Where [`Lane::texel`] reads.
     pub pixel: F::Pixel,
+    /// If the lanes are lone pixels, and it [`Needs::Varyings`]: those at the other pixel of each
+    /// one's row in its quad, and at the other of its column.
+    pub beside: Option<&'a [Vec4<F>; 2]>,
 }
 
 /// The first three lanes, which hold a triangle's corners.

@@ -42,6 +42,18 @@ impl<'a> Texture<'a> {
         texture
     }
 
+    /// The same, for a caller that already has the index of each level's first texel.
+    #[inline(always)]
+    pub fn with_levels(
+        format: Format,
+        size: [u32; 3],
+        levels: (u32, [u32; 16]),
+        words: &'a [u32],
+    ) -> Self {
+        let ([width, height, layers], (levels, starts)) = (size, levels);
+        Self { format, size: [width, height], layers, levels, starts, words }
+    }
+
     /// What the texels mean.
     pub fn format(&self) -> Format {
         self.format
@@ -87,6 +99,16 @@ impl<'a> Texture<'a> {
             Format::Rgba8UnormSrgb => self.filter(Rgba8::<true>, sampler, uv, layer, lod),
             _ => self.filter(AnyFormat, sampler, uv, layer, lod),
         }
+    }
+
+    /// The level that `textureSample` takes for these derivatives of its coordinates.
+    #[inline(always)]
+    pub fn level_of_detail<F: Packed>(&self, dx: Vec2<F>, dy: Vec2<F>) -> F {
+        sampling::level_of_detail(
+            &Layer { texture: self, layer: F::Word::splat(0), reader: AnyFormat },
+            dx,
+            dy,
+        )
     }
 
     /// The alpha of WGSL's `textureSample` on the first layer, for a fraction of the work.

@@ -8,7 +8,7 @@ use twinpass_frame::passes::{
 use twinpass_frame::uniforms::{Influence, Object};
 use twinpass_frame::{Bake, Bone, Deform, Draw};
 use twinpass_maths::lanes::each;
-use twinpass_maths::vector::{Vec3, Vec4, transform4};
+use twinpass_maths::vector::{Vec3, Vec4, transform4, vec3};
 use twinpass_raster::{Field, Index, Lane, Vertex, outlined};
 
 use crate::bones::{Frames, Point, baked_bone, baked_point, blended_bone, bone_at, skinned};
@@ -44,14 +44,18 @@ impl Bindings<'_> {
     /// A vertex in the world, once moved.
     #[inline(always)]
     pub fn place<F: Lane>(&self, vertex: Vertex<F>) -> Vec4<F> {
-        let (position, nothing) =
-            (F::fetch(&self.mesh.positions, vertex.index).into(), Vec4::splat([0.0; 4]));
-        let rest = Point { position, normal: nothing.xyz(), tangent: nothing };
+        let position = F::fetch(&self.mesh.positions, vertex.index).into();
         let position = match self.mover {
             Mover::Rigid => position,
             Mover::Swaying => self.swayed(position, vertex),
             Mover::Terrain([positions, _]) => self.of_patch(positions, vertex),
-            _ => outlined!(F, self.deformed(rest, vertex).position),
+            _ => {
+                // Copies go in and come out, or the other movers would pass through memory too.
+                let (nothing, vertex) = (Vec4::splat([0.0; 4]), vertex);
+                let rest = Point { position, normal: nothing.xyz(), tangent: nothing };
+                let moved: Vec3<F> = outlined!(F, self.deformed(rest, vertex).position);
+                vec3(moved.x, moved.y, moved.z)
+            }
         };
         self.world_from_model(vertex, position.extend(F::splat(1.0)))
     }

@@ -7,7 +7,7 @@ use twinpass_frame::passes::Pass;
 use twinpass_frame::uniforms::Object;
 use twinpass_maths::lanes::Mask;
 use twinpass_maths::vector::{Vec4, vec4};
-use twinpass_raster::{Draw, Fragment, Interface, Lane, Program, Vertex};
+use twinpass_raster::{Draw, Fragment, Interface, Lane, Needs, Program, Vertex};
 
 use crate::meshes::{self, Bindings};
 use crate::surface::{Varyings, finish, varyings};
@@ -35,6 +35,11 @@ impl Program for GBuffer<'_> {
     }
 
     #[inline(always)]
+    fn needs(&self) -> Needs {
+        Varyings::<f32>::needs(&self.0.material)
+    }
+
+    #[inline(always)]
     fn position<F: Lane>(&self, vertex: Vertex<F>) -> Vec4<F> {
         self.0.clip_position(vertex)
     }
@@ -53,7 +58,7 @@ impl Program for GBuffer<'_> {
             fragment.varyings.split_last().expect("the id is the last varying");
         let (material, varyings, zero) =
             (&self.0.material, Varyings::read(perspective), F::splat(0.0));
-        let here = finish(material, &varyings, fragment.front_facing);
+        let here = finish(material, &varyings, fragment);
         let base = here.base;
         colours.copy_from_slice(&[
             Vec4::all(id),

@@ -58,7 +58,7 @@ impl Program for Lightmap<'_> {
             return Mask::splat(true);
         }
         let (normal, coverage) = outlined!(F, {
-            let here = mapped(material, &Varyings::read(&varyings[CHART..]), front_facing);
+            let here = mapped(material, &Varyings::read(&varyings[CHART..]), fragment);
             (here.normal, here.base.w)
         });
         let ray = transform3(&view.ray_from_pixel, vec3(position.x, position.y, F::splat(1.0)));

@@ -24,6 +24,14 @@ pub(crate) struct Painter<'a> {
     maps: [Option<(Texture<'a>, Sampler)>; Slot::ALL.len()],
 }
 
+/// Both sets of texture coordinates.
+#[derive(Clone, Copy)]
+pub(crate) struct Uv<'a, F> {
+    pub here: Vec4<F>,
+    /// [`Fragment::beside`](twinpass_raster::Fragment::beside).
+    pub beside: Option<&'a [Vec4<F>; 2]>,
+}
+
 impl<'a> Painter<'a> {
     pub fn new(material: &'a Material, view: &View) -> Self {
         let maps = Slot::ALL.map(|slot| {
@@ -54,13 +62,20 @@ impl<'a> Painter<'a> {
         self.maps[slot as usize].is_some()
     }
 
-    /// The slot's texel, or white if it has no map. `uv` holds both sets of coordinates.
+    /// The slot's texel, or white if it has no map.
     #[inline(always)]
-    pub fn sample_map<F: Lane>(&self, slot: Slot, uv: Vec4<F>) -> Vec4<F> {
+    pub fn sample_map<F: Lane>(&self, slot: Slot, uv: Uv<F>) -> Vec4<F> {
         let Some((picture, filtering)) = &self.maps[slot as usize] else {
             return Vec4::splat([1.0; 4]);
         };
-        F::sample(picture, *filtering, self.map_uv(slot, uv))
+        let at = self.map_uv(slot, uv.here);
+        let Some(&[across, down]) = uv.beside else { return F::sample(picture, *filtering, at) };
+        F::sample_alone(
+            picture,
+            *filtering,
+            at,
+            [self.map_uv(slot, across), self.map_uv(slot, down)],
+        )
     }
 
     /// Where the slot's map is read.
@@ -75,7 +90,7 @@ impl<'a> Painter<'a> {
 
     /// Linear colour, then coverage.
     #[inline(always)]
-    pub fn base_colour<F: Lane>(&self, uv: Vec4<F>, colour: Vec4<F>) -> Vec4<F> {
+    pub fn base_colour<F: Lane>(&self, uv: Uv<F>, colour: Vec4<F>) -> Vec4<F> {
         let texel = self.sample_map(Slot::BaseColour, uv);
         Vec4::splat(self.paint.base_colour) * colour * texel
     }

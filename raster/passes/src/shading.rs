@@ -93,8 +93,8 @@ impl Shader<'_> {
     #[inline(always)]
     pub fn radiance<F: Lane>(&self, fragment: &Fragment<F>, depth: F) -> Vec4<F> {
         outlined!(F, {
-            let &Fragment { position, front_facing, pixel, varyings } = fragment;
-            let here = finish(&self.bindings.material, &self.read_varyings(fragment), front_facing);
+            let &Fragment { position, front_facing, pixel, varyings, .. } = fragment;
+            let here = finish(&self.bindings.material, &self.read_varyings(fragment), fragment);
             let site = Site {
                 point: self.lighting.punctual.point_seen(vec2(position.x, position.y), depth),
                 openness: openness::<F>(self.softened, pixel),

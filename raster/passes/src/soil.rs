@@ -14,7 +14,7 @@ use twinpass_raster::{Index, Lane, Texture, outlined};
 
 use crate::componentwise;
 use crate::direction::unit;
-use crate::material::Painter;
+use crate::material::{Painter, Uv};
 use crate::pattern::widest;
 use crate::surface::{Finish, Varyings};
 use crate::waves::wave;
@@ -96,7 +96,7 @@ pub(crate) fn grounded<F: Lane>(
     under: Finish<F>,
     varyings: &Varyings<F>,
 ) -> Finish<F> {
-    let survey = material.sample_map(Slot::Occlusion, varyings.uv);
+    let survey = material.sample_map(Slot::Occlusion, Uv { here: varyings.uv, beside: None });
     let (dry, up, one) = (under.base.w, unit(varyings.rest_normal), F::splat(1.0));
     let (mut colour, mut normal) = (under.base.xyz(), up.mix(under.normal, dry));
     if let Some(tiles) = &material.tiles {

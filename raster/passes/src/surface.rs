@@ -9,13 +9,13 @@ use twinpass_frame::{Attributes, Slot};
 use twinpass_maths::lanes::{Exact, Real};
 use twinpass_maths::portable::mix;
 use twinpass_maths::vector::{Vec2, Vec3, Vec4, vec2, vec3};
-use twinpass_raster::{Field, Lane, Vertex, outlined};
+use twinpass_raster::{Field, Fragment, Lane, Needs, Vertex, outlined};
 
 use crate::bones::Point;
 use crate::burns::burnt;
 use crate::deform::Mover;
 use crate::direction::unit;
-use crate::material::Painter;
+use crate::material::{Painter, Uv};
 use crate::meshes::Bindings;
 use crate::pattern::{patterned, spot_at};
 use crate::soil::grounded;
@@ -114,9 +114,9 @@ pub(crate) fn chart<F: Lane>(bindings: &Bindings, vertex: Vertex<F>) -> Vec2<F> 
 pub(crate) fn finish<F: Lane>(
     material: &Painter,
     varyings: &Varyings<F>,
-    front_facing: F::Mask,
+    fragment: &Fragment<F>,
 ) -> Finish<F> {
-    let (paint, mut here) = (&material.paint, mapped(material, varyings, front_facing));
+    let (paint, mut here) = (&material.paint, mapped(material, varyings, fragment));
     if material.is_ground {
         here = outlined!(F, grounded(material, here, varyings));
     }
@@ -137,20 +137,18 @@ pub(crate) fn finish<F: Lane>(
 pub(crate) fn mapped<F: Lane>(
     material: &Painter,
     varyings: &Varyings<F>,
-    front_facing: F::Mask,
+    &Fragment { front_facing, beside, .. }: &Fragment<F>,
 ) -> Finish<F> {
     let (paint, zero) = (&material.paint, F::splat(0.0));
-    let polish = material.sample_map(Slot::MetalRoughness, varyings.uv);
-    let shade = if material.packs_occlusion {
-        polish
-    } else {
-        material.sample_map(Slot::Occlusion, varyings.uv)
-    };
-    let glow = material.sample_map(Slot::Emission, varyings.uv);
+    let uv = Uv { here: varyings.uv, beside };
+    let polish = material.sample_map(Slot::MetalRoughness, uv);
+    let shade =
+        if material.packs_occlusion { polish } else { material.sample_map(Slot::Occlusion, uv) };
+    let glow = material.sample_map(Slot::Emission, uv);
     let mut normal = unit(varyings.normal);
     let mut roughness = polish.y * paint.roughness;
     if material.has_map(Slot::Normal) {
-        let texel = material.sample_map(Slot::Normal, varyings.uv).xyz();
+        let texel = material.sample_map(Slot::Normal, uv).xyz();
         let tilt = componentwise!(texel, |part| part * 2.0 - 1.0);
         normal = mapped_normal(normal, varyings.tangent, tilt, paint.normal_scale);
         if paint.toksvig != 0 {
@@ -159,7 +157,7 @@ pub(crate) fn mapped<F: Lane>(
     }
     let emission = Vec3::splat(paint.emission) * glow.xyz();
     Finish {
-        base: material.base_colour(varyings.uv, varyings.colour),
+        base: material.base_colour(uv, varyings.colour),
         normal: Vec3::select(front_facing, normal, -normal),
         metal: polish.z * paint.metal,
         roughness,
@@ -199,6 +197,16 @@ impl<F: Real> Varyings<F> {
             0 => 7,
             _ if material.has_map(Slot::Normal) => 15,
             _ => 11,
+        }
+    }
+
+    /// What [`finish`] needs of a quad. Patterns and ground take derivatives of their own.
+    #[inline(always)]
+    pub fn needs(material: &Painter) -> Needs {
+        match material.paint.maps {
+            _ if material.computed || material.is_ground => Needs::Quad,
+            0 => Needs::Nothing,
+            _ => Needs::Varyings(7),
         }
     }
 

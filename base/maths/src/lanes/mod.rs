@@ -258,6 +258,8 @@ pub trait Wide: Packed {
     /// Writes the lanes of `mask` to the start of `words`, closing the gaps, and overwrites the
     /// rest of its first sixteen with anything.
     fn compress(value: Self::Word, mask: Self::Mask, words: &mut [u32]);
+    /// The opposite: the first of `words` go to the lanes of `mask`, and anything to the others.
+    fn expand(words: &[u32], mask: Self::Mask) -> Self::Word;
     /// Writes the lanes of `mask` to their own places among the first sixteen of `words`.
     fn store_where(value: Self::Word, mask: Self::Mask, words: &mut [u32]);
     /// Writes the lanes of `mask` to the four words at their quad's offset, first quad first.

@@ -311,6 +311,10 @@ impl<S: Simd> Wide for Floats<S> {
         value.0.compress(mask.0).store_slice(&mut words[..16]);
     }
     #[inline(always)]
+    fn expand(words: &[u32], mask: Masks<S>) -> Words<S> {
+        Words(Self::load(words).0.expand(mask.0))
+    }
+    #[inline(always)]
     fn store_where(value: Words<S>, mask: Masks<S>, words: &mut [u32]) {
         let blended = Words::select(mask, value, Self::load(words));
         Self::store(blended, native::untraced(token::<S>(), words));

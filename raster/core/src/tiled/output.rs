@@ -4,6 +4,7 @@ use twinpass_maths::format::Format;
 use twinpass_maths::lanes::{Wide, each};
 use twinpass_maths::vector::Vec4;
 
+use super::setup::Row;
 use super::tile::Tile;
 use crate::image::{self, PLANE_WORDS};
 use crate::{ColourState, MAX_COLOURS, Rules, State, convert, outlined};
@@ -13,7 +14,6 @@ pub(super) struct Output<'a> {
     rules: Rules,
     state: &'a State,
     routes: [Route; MAX_COLOURS],
-    /// Whether a fragment's effect depends on what the tile holds.
     ordered: bool,
 }
 
@@ -49,6 +49,47 @@ impl<'a> Output<'a> {
         });
         let blends = routes.iter().any(|it| !matches!(it, Route::Closed | Route::Overwrite));
         Self { rules, state, routes, ordered: late_depth || blends }
+    }
+
+    /// Whether a fragment's effect depends on what the tile holds.
+    #[inline(always)]
+    pub fn is_ordered(&self) -> bool {
+        self.ordered
+    }
+
+    /// Stores the `live` lanes one by one, first to last, if it isn't [ordered](Self::is_ordered).
+    /// Only the low bits of each offset count.
+    #[inline(always)]
+    pub fn scatter<F: Wide>(
+        &self,
+        colours: &[Vec4<F>],
+        live: u32,
+        offsets: &[u32; 16],
+        tile: &mut Tile,
+    ) {
+        outlined!(F, {
+            let places: [usize; 16] = each(|lane| offsets[lane] as usize % PLANE_WORDS);
+            let targets = tile.colours.iter_mut().zip(colours).zip(self.routes);
+            for ((surface, colour), _) in targets.filter(|(_, route)| *route != Route::Closed) {
+                let mut texels = [Row::default(); 4];
+                convert::with_common_format!(F, surface.format, |format| {
+                    let words = convert::encode(format, self.rules, *colour);
+                    for (row, &words) in texels.iter_mut().zip(&words[..format.words()]) {
+                        *row = Row::of::<F>(words);
+                    }
+                });
+                for (plane, words) in
+                    surface.planes.as_chunks_mut::<PLANE_WORDS>().0.iter_mut().zip(&texels)
+                {
+                    if live == 0xffff {
+                        (0..16).for_each(|lane| plane[places[lane]] = words.0[lane]);
+                    } else {
+                        let lanes = (0..16).filter(|lane| live >> lane & 1 != 0);
+                        lanes.for_each(|lane| plane[places[lane]] = words.0[lane]);
+                    }
+                }
+            }
+        });
     }
 
     /// `depth` is given if it is still to be tested and stored.

@@ -1,4 +1,5 @@
-//! Shading, four quads to a vector, whichever of sixteen triangles each belongs to.
+//! Shading: four quads to a vector, or sixteen lone pixels, whichever of sixteen triangles each
+//! belongs to.
 
 use twinpass_maths::lanes::{Mask, Packed, Wide, Word, each};
 use twinpass_maths::vector::{Vec4, vec4};
@@ -13,8 +14,8 @@ use super::setup::{Planes, Row, Setup};
 use super::tile::Tile;
 use super::{LANES, inlined};
 use crate::image::{self, Quads};
-use crate::interpolate::{self, Basis};
-use crate::{Draw, Fragment, MAX_COLOURS, MAX_VARYINGS, Program, Rules, outlined};
+use crate::interpolate::{self, Basis, Plane};
+use crate::{Draw, Fragment, MAX_COLOURS, MAX_VARYINGS, Needs, Program, Rules, outlined};
 
 /// Sixteen triangles that have been covered.
 pub(super) struct Batch<'a, F: Packed, P> {
@@ -39,6 +40,7 @@ pub(super) struct Shader<F> {
     /// Each perspective varying over `w`.
     planes: [Planes; MAX_VARYINGS],
     varyings: [F; MAX_VARYINGS],
+    beside: [Vec4<F>; 2],
     colours: [Vec4<F>; MAX_COLOURS],
 }
 
@@ -51,13 +53,20 @@ impl<F: Wide> Shader<F> {
             corners: [[zero; MAX_VARYINGS]; 3],
             planes: [Planes::default(); MAX_VARYINGS],
             varyings: [zero; MAX_VARYINGS],
+            beside: [Vec4::all(zero); 2],
             colours: [Vec4::all(zero); MAX_COLOURS],
         }
     }
 
     /// Shades `quads`, which ends in sixteen spare words, and writes them to the tile.
     #[inline(always)]
-    pub fn shade<P: Program>(&mut self, batch: &Batch<F, P>, quads: &mut [u32], tile: &mut Tile) {
+    pub fn shade<P: Program>(
+        &mut self,
+        batch: &Batch<F, P>,
+        quads: &mut [u32],
+        spare: &mut [u32],
+        tile: &mut Tile,
+    ) {
         let (Draw { program, state, .. }, count) = (batch.draw, quads.len() - 16);
         let interface = program.interface();
         // The last vector is filled up with dead copies of the last quad.
@@ -72,15 +81,29 @@ impl<F: Wide> Shader<F> {
         let front_facing = Row::of::<F>(batch.triangles.front_facing);
         let targets = tile.colours.len();
 
-        for first in (0..count).step_by(4) {
+        let (needs, mut lone) = (program.needs(), None);
+        if needs != Needs::Quad && !state.multisampled && !batch.output.is_ordered() {
+            lone = lone_pixels::<F>(quads, spare);
+        }
+        for vector in 0..lone.map_or(count.div_ceil(4), |pixels| pixels.len() / 16) {
+            let first = 4 * vector;
             let four = quads[first..].first_chunk::<16>().expect("the quads are padded");
-            let (packed, lane) = (F::lookup(four, F::load(&LANES) >> 2), F::load(&LANES) & 3);
+            let (packed, covered) = match lone {
+                Some(pixels) => (F::load(&pixels[16 * vector..]), F::Mask::splat(true)),
+                None => spread::<F>(four),
+            };
             let triangle = packed >> quad::TRIANGLE;
-            let pixel = image::pixels::<F>(packed & quad::OFFSET | lane, tile.origin);
+            let pixel = image::pixels::<F>(packed & quad::OFFSET, tile.origin);
             let centre = [pixel[0] + 0.5, pixel[1] + 0.5];
             let at = if state.multisampled { centre } else { pixel };
 
-            let inverse_w = inverse_w.pick::<F>(triangle).at(at);
+            let (inverse_w, mut beside) = (inverse_w.pick::<F>(triangle), None);
+            if let (Some(_), Needs::Varyings(first)) = (lone, needs) {
+                let planes = self.planes[first..].first_chunk().expect("there are four");
+                self.beside = find_beside(planes, inverse_w, triangle, packed, pixel);
+                beside = Some(&self.beside);
+            }
+            let inverse_w = inverse_w.at(at);
             let w = inverse_w.recip();
             for (varying, plane) in
                 self.varyings[..interface.perspective].iter_mut().zip(&self.planes)
@@ -100,12 +123,15 @@ impl<F: Wide> Shader<F> {
                 front_facing: F::lookup(&front_facing.0, triangle).eq(F::Word::splat(1)),
                 varyings: &self.varyings[..interface.varyings()],
                 pixel: Quads { tile: tile.index, offsets },
+                beside,
             };
             let kept = program.fragment(&fragment, &mut self.colours[..targets]);
-            let covered = (packed.shr_each(lane + quad::LIVE) & 1).eq(F::Word::splat(1));
             let live = F::bitmask(covered & (kept | F::Mask::splat(!interface.discards)));
 
-            if live != 0 && state.multisampled {
+            if let Some(pixels) = lone {
+                let offsets = pixels[16 * vector..].first_chunk().expect("the pixels are padded");
+                batch.output.scatter(&self.colours, live, offsets, tile);
+            } else if live != 0 && state.multisampled {
                 let mut kept = [live; 4];
                 if interface.discards {
                     let masks = program.samples(&fragment);
@@ -163,4 +189,49 @@ impl<F: Wide> Shader<F> {
             Planes::of(basis.plane(r))
         })
     }
+}
+
+/// Each pixel of the first four of `quads`, packed as its quad is, and whether it is live.
+#[inline(always)]
+fn spread<F: Wide>(quads: &[u32; 16]) -> (F::Word, F::Mask) {
+    let (packed, lane) = (F::lookup(quads, F::load(&LANES) >> 2), F::load(&LANES) & 3);
+    (packed | lane, (packed.shr_each(lane + quad::LIVE) & 1).eq(F::Word::splat(1)))
+}
+
+/// The live pixels of padded `quads`, in order and with the last repeated to fill a vector, if that
+/// saves enough vectors to pay for storing each pixel by itself.
+#[inline(always)]
+fn lone_pixels<'a, F: Wide>(quads: &[u32], spare: &'a mut [u32]) -> Option<&'a [u32]> {
+    let (quads_count, mut count) = (quads.len() - 16, 0);
+    if 4 * quads_count + 32 > spare.len() {
+        return None;
+    }
+    for four in quads.windows(16).take(quads_count).step_by(4) {
+        let (packed, covered) = spread::<F>(four.first_chunk()?);
+        F::compress(packed, covered, &mut spare[count..]);
+        count += F::bitmask(covered).count_ones() as usize;
+    }
+    F::store(F::Word::splat(spare[count - 1]), &mut spare[count..]);
+    let vectors = count.div_ceil(16);
+    (5 * vectors <= 4 * quads_count.div_ceil(4)).then_some(&spare[..16 * vectors])
+}
+
+/// [`Fragment::beside`], for the pixels that are `packed` and have this column and row.
+#[inline(always)]
+fn find_beside<F: Wide>(
+    planes: &[Planes; 4],
+    inverse_w: Plane<F>,
+    triangle: F::Word,
+    packed: F::Word,
+    [column, row]: [F; 2],
+) -> [Vec4<F>; 2] {
+    // An offset's two lowest bits say which column and row of its quad a pixel is in.
+    let [right, lower] = [F::from_int(packed << 1 & 2), F::from_int(packed & 2)];
+    let (across, down) = ([column + 1.0 - right, row], [column, row + 1.0 - lower]);
+    let (w_across, w_down) = (inverse_w.at(across).recip(), inverse_w.at(down).recip());
+    let pairs: [[F; 2]; 4] = inlined!(|part| {
+        let plane = planes[part].pick::<F>(triangle);
+        [plane.at(across) * w_across, plane.at(down) * w_down]
+    });
+    inlined!(|side| vec4(pairs[0][side], pairs[1][side], pairs[2][side], pairs[3][side]))
 }

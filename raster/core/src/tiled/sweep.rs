@@ -60,6 +60,7 @@ impl<P: Program> Kernel for Job<'_, P> {
                         front_facing: Mask::splat(true),
                         varyings: &[],
                         pixel: Quads { tile: tile.index, offsets },
+                        beside: None,
                     };
                     let kept = program.fragment(&fragment, &mut colours[..targets]) | always;
                     let live = F::bitmask(kept & within(bounds, x, y));

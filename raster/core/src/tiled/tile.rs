@@ -133,7 +133,8 @@ impl<P: Program> Kernel for Job<'_, P> {
                     let samples = &scratch.samples[..quads];
                     let batch =
                         Batch { draw, chunk, piece, triangles, setup, samples, late_depth, output };
-                    outlined!(F, shader.shade(&batch, &mut scratch.quads[..quads + 16], &mut tile));
+                    let (quads, spare) = (&mut scratch.quads[..quads + 16], &mut scratch.blocks);
+                    outlined!(F, shader.shade(&batch, quads, spare, &mut tile));
                 }
             }
         }

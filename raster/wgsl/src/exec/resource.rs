@@ -97,7 +97,8 @@ pub struct Sample<'a> {
 /// How a mip level is chosen. Every operand is a float.
 #[derive(Clone, Copy)]
 pub enum Lod<'a> {
-    /// From the fine derivatives of the coordinates. The mask then holds whole quads.
+    /// From the fine derivatives of the coordinates. Those are right in all of each quad that
+    /// the mask has a lane of.
     Implicit,
     /// As [`Implicit`](Self::Implicit), plus this.
     Bias(&'a Lanes),

@@ -89,6 +89,12 @@ impl exec::Texture for Bound {
 trait Batch {
     /// Must be `#[inline(always)]`.
     fn run<F: Packed>(&mut self, part: Part);
+
+    /// Does all the lanes of `mask` at once, if that is quicker, and says whether it did.
+    #[inline(always)]
+    fn run_together<F: Wide>(&mut self, _mask: u64) -> bool {
+        false
+    }
 }
 
 /// The lanes of a batch that fill one vector.
@@ -100,6 +106,14 @@ struct Part {
 }
 
 impl Part {
+    /// Those that have a lane of `mask`.
+    #[inline(always)]
+    fn all<F: Packed>(mask: u64) -> impl Iterator<Item = Self> {
+        let part =
+            move |first| Self { first, live: (mask >> first) as u32 & ((1 << F::LANES) - 1) };
+        (0..LANES / F::LANES).map(move |vector| part(vector * F::LANES)).filter(|it| it.live != 0)
+    }
+
     #[inline(always)]
     fn words<F: Packed>(self, lanes: &Lanes) -> F::Word {
         F::load(&lanes[self.first..])
@@ -127,12 +141,8 @@ fn run(simd: Simd, mask: u64, mut batch: impl Batch) {
     impl<B: Batch> Parts<'_, B> {
         #[inline(always)]
         fn each<F: Packed>(self) {
-            for vector in 0..LANES / F::LANES {
-                let first = vector * F::LANES;
-                let live = (self.1 >> first) as u32 & ((1 << F::LANES) - 1);
-                if live != 0 {
-                    self.0.run::<F>(Part { first, live });
-                }
+            for part in Part::all::<F>(self.1) {
+                self.0.run::<F>(part);
             }
         }
     }
@@ -142,7 +152,9 @@ fn run(simd: Simd, mask: u64, mut batch: impl Batch) {
 
         #[inline(always)]
         fn run<F: Wide>(self) {
-            self.each::<F>();
+            if !self.0.run_together::<F>(self.1) {
+                self.each::<F>();
+            }
         }
     }
 

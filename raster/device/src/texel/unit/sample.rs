@@ -1,12 +1,12 @@
 //! `textureSample` and its kin: the level of detail, anisotropy, and which filter does the rest.
 
 use twinpass_maths::format::Format;
-use twinpass_maths::lanes::{Mask, Packed, Word};
+use twinpass_maths::lanes::{Mask, Packed, Wide, Word, each};
 use twinpass_maths::portable::ceil;
 use twinpass_maths::sampling::{self, Filter};
 use twinpass_maths::vector::{Vec3, Vec4, vec2, vec3};
 use twinpass_raster::Texture;
-use twinpass_wgsl::exec::{Lanes, Lod, Sample};
+use twinpass_wgsl::exec::{LANES, Lanes, Lod, Sample};
 use twinpass_wgsl::filtering::{BIAS_RANGE, Face, off_the_edges};
 
 use super::filter::Lookup;
@@ -47,10 +47,9 @@ impl<'a> Sampling<'a> {
             && sample.offset == [0; 3]
             && sample.gather.is_none()
             && [sampler.magnify, sampler.minify].contains(&Filter::Linear);
-        let [width, height, layers] = window.size;
-        let plain = is_plain.then(|| {
-            (Texture::new(window.format, [width, height], layers, words), sampler.plain())
-        });
+        let Window { format, size, levels, starts, .. } = *window;
+        let texture = || Texture::with_levels(format, size, (levels, starts), words);
+        let plain = is_plain.then(|| (texture(), sampler.plain()));
         Self { window, words, sample, sampler, plain, result }
     }
 
@@ -146,6 +145,63 @@ impl<'a> Sampling<'a> {
 }
 
 impl Batch for Sampling<'_> {
+    /// The commonest sample of all. Its lanes are first closed up, so that no filter runs half empty.
+    #[inline(always)]
+    fn run_together<F: Wide>(&mut self, mask: u64) -> bool {
+        let (
+            Sample { lod, reference, clamp_to_edge, coordinates: [u, v, _], .. },
+            Some((texture, sampler)),
+        ) = (*self.sample, &self.plain)
+        else {
+            return false;
+        };
+        let is_common = matches!(lod, Lod::Implicit) && reference.is_none() && !clamp_to_edge;
+        if !(is_common && self.sampler.anisotropy == 1 && self.window.layers == 1) {
+            return false;
+        }
+        let ([least, most], layer) = (self.sampler.lod, F::Word::splat(self.window.first_layer));
+        // The coordinates and the level go in, and the channels come out in their place.
+        let (mut rows, mut count) = ([[0; LANES + 16]; 4], 0);
+        for part in Part::all::<F>(mask) {
+            let (u, v, live) =
+                (part.floats::<F>(u), part.floats::<F>(v), F::from_bitmask(part.live));
+            let lod = texture.level_of_detail(vec2(u.dpdx(), v.dpdx()), vec2(u.dpdy(), v.dpdy()));
+            F::compress(u.to_bits(), live, &mut rows[0][count..]);
+            F::compress(v.to_bits(), live, &mut rows[1][count..]);
+            F::compress(
+                lod.clamp(F::splat(least), F::splat(most)).to_bits(),
+                live,
+                &mut rows[2][count..],
+            );
+            count += part.live.count_ones() as usize;
+        }
+        // Stray lanes would send the last vector down the filter's slow paths.
+        for row in &mut rows[..3] {
+            F::store(F::Word::splat(row[count.max(1) - 1]), &mut row[count..]);
+        }
+        for first in (0..count).step_by(16) {
+            let [u, v, lod] = each(
+                #[inline(always)]
+                |row| F::from_bits(F::load(&rows[row][first..])),
+            );
+            let colour = texture.sample(*sampler, vec2(u, v), layer, Some(lod)).to_array();
+            for channel in 0..4 {
+                F::store(colour[channel].to_bits(), &mut rows[channel][first..]);
+            }
+        }
+        let mut first = 0;
+        for part in Part::all::<F>(mask) {
+            for (row, channel) in rows.iter().zip(&mut *self.result) {
+                F::store(
+                    F::expand(&row[first..], F::from_bitmask(part.live)),
+                    &mut channel[part.first..],
+                );
+            }
+            first += part.live.count_ones() as usize;
+        }
+        true
+    }
+
     #[inline(always)]
     fn run<F: Packed>(&mut self, part: Part) {
         let (lookup, mut at) = (self.lookup::<F>(part), vector::<F>(part, self.sample.coordinates));

@@ -7,6 +7,7 @@
 mod action;
 mod allocate;
 mod code;
+mod helpers;
 mod nans;
 mod op;
 mod prune;

@@ -13,6 +13,7 @@ impl Graph {
         self.drop_dead_code(results, keep_loops);
         self.drop_short_skips();
         self.join_products(results);
+        self.spare_helpers();
     }
 
     /// Those of `bindings` that an instruction still names, which are numbered afresh.
