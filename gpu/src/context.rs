@@ -2,7 +2,6 @@
 
 use bytemuck::Pod;
 use wgpu::BufferUsages;
-use wgpu::util::DeviceExt;
 
 use crate::{Error, Hook};
 
@@ -28,8 +27,17 @@ impl Context {
         let zero = [T::zeroed()];
         let contents = bytemuck::cast_slice(if items.is_empty() { &zero } else { items });
         Error::check(what, contents.len() as u64, self.limits.max_buffer_size)?;
-        let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-        Ok(self.device.create_buffer_init(&descriptor))
+        let size = (contents.len() as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
+        let descriptor =
+            wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: true };
+        let buffer = self.device.create_buffer(&descriptor);
+        // A device that is lost or full says so by its own callbacks. `create_buffer_init` would panic.
+        if let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
+            mapped.slice(..contents.len()).copy_from_slice(contents);
+            drop(mapped);
+            buffer.unmap();
+        }
+        Ok(buffer)
     }
 
     /// A [`buffer`](Self::buffer) that a shader sees whole, as an array.

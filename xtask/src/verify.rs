@@ -47,6 +47,9 @@ pub struct Verify {
     /// The folder of the built-in scenes' goldens [default: the checkout's]
     #[arg(long, value_name = "DIR")]
     goldens: Option<PathBuf>,
+    /// Only hold the reference's attachments to the goldens: run no check and no other leg
+    #[arg(long)]
+    goldens_only: bool,
     /// Cut the targets into N parts of about equal cost, and verify part I, from 1. See `merge`
     #[arg(long, value_name = "I/N", value_parser = twinpass_report::parse_shard)]
     shard: Option<Shard>,
@@ -55,7 +58,8 @@ pub struct Verify {
 }
 
 pub fn run(arguments: Verify, mut settings: Settings) -> Result<Value, Error> {
-    let Verify { mut targets, out, goldens, shard, outputs } = arguments;
+    let Verify { mut targets, out, goldens, goldens_only, shard, outputs } = arguments;
+    settings.goldens_only = goldens_only;
     let mut project = Project::find(Path::new("."));
     if let Some(out) = out {
         (project, settings.work) = (project.with_work(&out), out);

@@ -185,6 +185,7 @@ impl Channel {
     }
 
     /// The channel's bits in `texel`.
+    #[inline]
     pub const fn extract(self, texel: [u32; 4]) -> u32 {
         texel[self.word] >> self.shift & self.mask()
     }

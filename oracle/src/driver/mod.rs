@@ -134,15 +134,15 @@ impl Driver {
         let (device, queue) = request(adapter, descriptor)?;
         let driver = Self::adopt(device, queue);
         let Self { device, complaint, .. } = &driver;
-        let record = |complaint: Arc<Mutex<Option<String>>>| {
-            move |message| {
-                _ = complaint.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message)
-            }
-        };
-        let (on_error, on_loss) = (record(complaint.clone()), record(complaint.clone()));
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| on_error(error.to_string())));
+        let (errors, losses) = (complaint.clone(), complaint.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            errors.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error.to_string());
+        }));
+        // A loss may be told after the errors that it causes, so it takes their place.
         device.set_device_lost_callback(move |_, message| {
-            on_loss(format!("the device was lost: {message}"))
+            let loss =
+                format!("the device was lost: {message}").trim_end_matches([':', ' ']).into();
+            *losses.lock().unwrap_or_else(PoisonError::into_inner) = Some(loss);
         });
         Ok(driver)
     }

@@ -8,7 +8,6 @@ use twinpass_raster::{
     Compare, Draw, Fragment, Image, Interface, Lane, Planes, Program, Rounding, Rules, State,
     Target, Targets, Vertex,
 };
-use wgpu::util::DeviceExt;
 
 use super::Driver;
 use crate::Error;
@@ -181,12 +180,13 @@ fn draw_on(
         multiview_mask: None,
         cache: None,
     });
-    let (contents, usage) = (bytemuck::cast_slice(vertices), wgpu::BufferUsages::VERTEX);
-    let buffer = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
-        contents,
-        usage,
+        size: size_of_val(vertices) as u64,
+        usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
     });
+    driver.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(vertices));
 
     let mut encoder = device.create_command_encoder(&Default::default());
     let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {

@@ -43,6 +43,9 @@ pub struct Settings {
     /// The files of those goldens, by name, for a program that carries its own. If there are any,
     /// they stand in for that folder, and no change to them is proposed.
     pub carried_goldens: &'static [(&'static str, &'static [u8])],
+    /// Whether to hold the reference's attachments to the goldens and do nothing else: no check runs,
+    /// nor any other leg, and no change is proposed.
+    pub goldens_only: bool,
     /// The folder for the cache and for pictures of failures. By default, `target/twinpass`.
     pub work: PathBuf,
 }
@@ -82,6 +85,7 @@ impl Default for Settings {
             fault: None,
             goldens: relative(around.or(built_in).unwrap_or(&here)).join("goldens"),
             carried_goldens: &[],
+            goldens_only: false,
             work: relative(around.unwrap_or(&here)).join("target").join("twinpass"),
         }
     }
@@ -111,6 +115,11 @@ impl Settings {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether a run makes all that a golden records.
+    pub(super) fn is_whole(&self) -> bool {
+        self.view.is_none() && !self.goldens_only
     }
 
     /// The size of a picture that has none of its own.

@@ -55,6 +55,9 @@ impl Harness {
     /// # Errors
     /// If the settings ask for another size or moment than the goldens'.
     pub fn golden(&mut self, target: &Target) -> Result<Golden, Error> {
+        if self.settings.goldens_only {
+            return Err(Error::Usage("a golden records the checks, so they must run".into()));
+        }
         let settings = &Settings { view: None, ..self.settings.clone() };
         if let Some(reason) = target.why_no_golden(settings) {
             return Err(Error::Usage(reason));
@@ -78,6 +81,11 @@ impl Harness {
             findings.report.skipped.push(Skipped { name: "golden", reason });
             false
         });
+        if settings.goldens_only && !has_golden {
+            return Err(
+                target.refusal("it has no golden with these options, so nothing would be compared")
+            );
+        }
         let stored = if has_golden { store.read()? } else { None };
         let (mut record, mut judge) = (Record::new(target, target.size(settings)), None);
 
@@ -96,6 +104,9 @@ impl Harness {
                     &record,
                     stored.as_ref(),
                 );
+            }
+            if settings.goldens_only {
+                return Ok(());
             }
             self.compare_legs(take, &expected, &mut judge, findings)
         })?;
@@ -189,7 +200,11 @@ impl Harness {
             planted,
             legs,
         };
-        let verdicts = Verdicts::of(trial, take, twin)?;
+        let verdicts = if self.settings.goldens_only {
+            Verdicts::default()
+        } else {
+            Verdicts::of(trial, take, twin)?
+        };
         Ok(Outcome { frame, capture, verdicts })
     }
 
@@ -201,7 +216,7 @@ impl Harness {
         record: &Record,
         stored: Option<&Record>,
     ) -> Result<(), Error> {
-        let whole = self.settings.view.is_none();
+        let whole = self.settings.is_whole();
         report.golden_changes = match stored {
             Some(stored) => record.changes_from(stored, whole),
             None => {
@@ -245,13 +260,19 @@ impl Harness {
         } else {
             "no driver was found"
         };
-        let unable = Leg::ALL.iter().filter(|&&leg| !self.legs.can_run(leg));
-        report.skipped.extend(unable.map(|leg| Skipped {
-            name: leg.name(),
-            reason: format!("{cause}. {HOW_TO_GET_LAVAPIPE}"),
-        }));
+        let legs = Leg::ALL[1..].iter();
+        let (names, reason): (Vec<_>, _) = if self.settings.goldens_only {
+            let names = ["checks"].into_iter().chain(legs.map(|leg| leg.name()));
+            (names.collect(), "only the goldens were asked for".into())
+        } else {
+            let unable = legs.filter(|&&leg| !self.legs.can_run(leg));
+            (unable.map(|leg| leg.name()).collect(), format!("{cause}. {HOW_TO_GET_LAVAPIPE}"))
+        };
+        report
+            .skipped
+            .extend(names.into_iter().map(|name| Skipped { name, reason: reason.clone() }));
         // The view that a check applies to may be one that was left out.
-        if self.settings.view.is_none() && self.settings.chosen_tick().is_none() {
+        if self.settings.is_whole() && self.settings.chosen_tick().is_none() {
             let is_idle = |name: &&String| !report.checks.iter().any(|it| it.name == *name);
             report.idle_checks =
                 target.terms.required_checks.iter().filter(is_idle).cloned().collect();
@@ -266,5 +287,31 @@ impl Harness {
         report.rerun = (!report.ok).then(|| self.settings.rerun(&target.name, failed_view));
         report.explain = self.settings.explain_command(&report);
         report
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    fn a_lost_device_is_an_error(
+        #[values(Leg::Builtin, Leg::Pinned, Leg::Shipped)] leg: Leg,
+        #[values(false, true)] has_drawn: bool,
+    ) {
+        let work = tempfile::tempdir().unwrap();
+        let (size, work) = (Some([32, 18]), work.path().into());
+        let mut harness = Harness::new(Settings { size, work, ..Settings::default() }).unwrap();
+        if !harness.legs.can_run(leg) {
+            return eprintln!("skipped: this test needs a driver");
+        }
+        if has_drawn {
+            assert!(harness.verify(&Target::open("mirrored-triangle").unwrap()).unwrap().ok);
+        }
+        harness.legs.renderer(leg).unwrap().0.device.destroy();
+        let error = harness.verify(&Target::open("masked-quad").unwrap()).unwrap_err();
+        assert!(error.to_string().contains("the device was lost"), "{error}");
     }
 }

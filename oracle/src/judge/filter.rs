@@ -8,7 +8,7 @@ use twinpass_maths::lanes::{Bits, each};
 use twinpass_maths::sampling::{Filter, Sampler, Wrap};
 use twinpass_raster::{Texture, convert};
 
-use super::span::{Colour, Span, hull};
+use super::span::{Colour, Span, hull, lesser};
 
 /// Weights have eight bits, in Direct3D and on every Vulkan driver that we know.
 const WEIGHT_STEP: f64 = 1.0 / 256.0;
@@ -65,14 +65,27 @@ pub(super) fn level_of_detail(texture: &Texture, [u, v]: [[Span; 2]; 2]) -> Span
         .widened(LEVEL_ERROR)
 }
 
+#[inline(always)]
 fn blend(a: Colour, b: Colour, weight: f64) -> Colour {
     each(|part| a[part] * (1.0 - weight) + b[part] * weight)
 }
 
-/// The ends of `span` and the integers between. A piecewise linear function peaks at one of these.
-fn corners(span: Span) -> impl Iterator<Item = f64> + Clone {
-    let between = (span.low.floor() as i64 + 1..span.high.ceil() as i64).map(|whole| whole as f64);
-    [span.low, span.high].into_iter().chain(between)
+/// The least colour that holds `value` at the ends of `span`, which isn't negative, and at the
+/// integers between. A piecewise linear function peaks at one of these.
+#[inline(always)]
+fn over(span: Span, value: impl Fn(f64) -> Colour) -> Colour {
+    let (mut all, mut place) = (value(span.low), span.low);
+    while place < span.high {
+        place = lesser(f64::from(place as u32 + 1), span.high);
+        all = hull(all, value(place));
+    }
+    all
+}
+
+/// `value.floor()`, which is a call where a CPU need not have SSE4.
+#[inline(always)]
+fn floor(value: f64) -> i64 {
+    value as i64 - i64::from((value as i64 as f64) > value)
 }
 
 struct Taps<'a> {
@@ -99,12 +112,12 @@ impl Taps<'_> {
                 lod - lod.floor(),
             )
         };
-        corners(lod).map(at).reduce(hull).expect("a span has ends")
+        over(lod, at)
     }
 
     fn level(&mut self, filter: Filter, level: u32) -> Colour {
         let size = self.texture.level_size(level);
-        let [x, y] = [0, 1].map(|axis| {
+        let [x, y] = each(|axis| {
             let texels =
                 self.uv[axis].rounded(2.0).widened(COORDINATE_STEP) * f64::from(size[axis]);
             // On a level one texel wide, every coordinate reads the same.
@@ -123,39 +136,25 @@ impl Taps<'_> {
             );
             return self.saw([if is_normalised { Span::new(0.0, 1.0) } else { Span::ANY }; 4]);
         }
-        let [columns, rows] = [x, y].map(|it| it.low.floor() as i64..=it.high.ceil() as i64);
-        let width = columns.clone().count();
-        let mut footprint = Vec::with_capacity(width * rows.clone().count());
-        for row in rows.clone() {
-            footprint.extend(columns.clone().map(|column| self.texel([column, row], level)));
+        let (first, last) = ([floor(x.low), floor(y.low)], [-floor(-x.high), -floor(-y.high)]);
+        let width = (last[0] - first[0] + 1) as usize;
+        let (format, mut footprint) = (self.texture.format(), Vec::with_capacity(4 * width));
+        for row in first[1]..last[1] + 1 {
+            let row = wrapped(self.wrap[1], row, size[1]);
+            for column in first[0]..last[0] + 1 {
+                let place = [wrapped(self.wrap[0], column, size[0]), row];
+                let texel = decode(format, self.texture.texel(place, self.layer, level));
+                self.saw(each(|part| Span::point(texel[part])));
+                footprint.push(texel);
+            }
         }
-        let [x, y] =
-            [(x, &columns), (y, &rows)].map(|(it, all)| it - Span::point(*all.start() as f64));
-        let bilinear = |(x, y): (f64, f64)| {
+        let (x, y) = (x - Span::point(first[0] as f64), y - Span::point(first[1] as f64));
+        let bilinear = |x: f64, y: f64| {
             let across = |row: usize| between(x, |column| footprint[row * width + column]);
             let blended = between(y, across);
             each(|part| Span::point(blended[part]))
         };
-        let points = corners(y).flat_map(|y| corners(x).map(move |x| (x, y)));
-        points.map(bilinear).reduce(hull).expect("a span has ends")
-    }
-
-    fn texel(&mut self, place: [i64; 2], level: u32) -> [f64; 4] {
-        let size = self.texture.level_size(level);
-        let place = each(|axis| {
-            let (index, size) = (place[axis], i64::from(size[axis]));
-            let wrapped = match self.wrap[axis] {
-                Wrap::Repeat => index.rem_euclid(size),
-                Wrap::Mirror => {
-                    index.rem_euclid(2 * size).min(2 * size - 1 - index.rem_euclid(2 * size))
-                }
-                Wrap::Clamp => index.clamp(0, size - 1),
-            };
-            wrapped as u32
-        });
-        let texel = decode(self.texture.format(), self.texture.texel(place, self.layer, level));
-        self.saw(each(|part| Span::point(texel[part])));
-        texel
+        over(y, |y| over(x, |x| bilinear(x, y)))
     }
 
     #[inline]
@@ -163,6 +162,18 @@ impl Taps<'_> {
         self.seen = Some(self.seen.map_or(colour, |seen| hull(seen, colour)));
         colour
     }
+}
+
+/// The texel that stands for this one of a row or column of `size`.
+#[inline(always)]
+fn wrapped(wrap: Wrap, index: i64, size: u32) -> u32 {
+    let size = i64::from(size);
+    (match wrap {
+        _ if (0..size).contains(&index) => index,
+        Wrap::Repeat => index.rem_euclid(size),
+        Wrap::Mirror => index.rem_euclid(2 * size).min(2 * size - 1 - index.rem_euclid(2 * size)),
+        Wrap::Clamp => index.clamp(0, size - 1),
+    }) as u32
 }
 
 /// The blend of the values at the whole numbers on each side of `place`, which isn't negative.

@@ -101,6 +101,12 @@ impl<'a> Hearing<'a> {
     }
 }
 
+impl Misses {
+    pub fn is_none(self) -> bool {
+        self.actual | self.expected == 0
+    }
+}
+
 impl BitOr for Misses {
     type Output = Self;
     fn bitor(self, other: Self) -> Self {

@@ -22,7 +22,10 @@ pub(super) fn hear_screen(hearing: &mut Hearing) {
     let mut fold = Fold::new(hearing);
     for (number, draw) in stage.draws.iter().enumerate() {
         if draw.state.scissor.contains(pixel) && fold.is_affected_by(number) {
-            fold.add(number, &stage.shade_screen(number, pixel), None);
+            let is_last = number + 1 == stage.draws.len();
+            let settles = |it: &Outcome| is_last && fold.is_settled_by(number, it);
+            let outcomes = stage.shade_screen(number, pixel, &settles);
+            fold.add(number, &outcomes, None);
         }
     }
     fold.finish();
@@ -41,7 +44,8 @@ pub(super) fn hear(hearing: &mut Hearing, candidates: &[Candidate], depth: f64) 
         }
         let edge = (first.coverage == Coverage::Maybe && !is_shared).then_some(Rule::Edge);
         let tie = rivals.iter().any(|it| it.depth.rounded(1.0).low < depth).then_some(Rule::Tie);
-        let outcomes = rivals.iter().flat_map(|it| stage.shade(it, pixel, case.profile.rules));
+        let outcomes =
+            rivals.iter().flat_map(|it| stage.shade(it, pixel, case.profile.rules, &|_| false));
         fold.add(first.draw as usize, &Vec::from_iter(outcomes), edge.or(tie));
     }
     fold.finish();
@@ -116,10 +120,19 @@ impl<'h, 'a> Fold<'h, 'a> {
         joined
     }
 
+    fn misses(&self, history: &History) -> Misses {
+        let misses = self.targets().map(|target| self.hearing.holding(target, history[target]));
+        misses.fold(Misses::default(), |all, it| all | it)
+    }
+
+    /// Whether a history that ends in this outcome holds both sides' texels.
+    fn is_settled_by(&self, draw: usize, outcome: &Outcome) -> bool {
+        self.histories.iter().any(|it| self.misses(&self.joined(it, draw, outcome)).is_none())
+    }
+
     fn finish(self) {
         for history in &self.histories {
-            let misses = self.targets().map(|target| self.hearing.holding(target, history[target]));
-            let misses = misses.fold(Misses::default(), |all, it| all | it);
+            let misses = self.misses(history);
             self.hearing.hear(misses);
         }
     }

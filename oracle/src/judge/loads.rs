@@ -48,8 +48,11 @@ impl Lane for Interval {
         Quad(each(|lane| Bits(self.lane(lane).low as u32)))
     }
 
+    #[inline]
     fn derivatives(self) -> [Self; 2] {
-        [1, 2].map(|step| Self::from_fn(|at| sum(self.lane(at | step), -self.lane(at & !step))))
+        let along =
+            |step: usize| Self::from_fn(|at| sum(self.lane(at | step), -self.lane(at & !step)));
+        [along(1), along(2)]
     }
 
     #[inline(never)]

@@ -5,6 +5,7 @@ use super::Rule;
 use super::candidates::Candidate;
 use super::hearing::{Hearing, Misses};
 use super::span::Span;
+use super::stage::Outcome;
 use super::triangle::Coverage;
 
 /// Hears each surface that could be in front, and the background if that could show.
@@ -55,7 +56,9 @@ pub(super) fn hear_at(hearing: &mut Hearing, candidates: &[Candidate], depth: f6
             _ => {}
         }
         if depth > 0.0 && candidate.depth.rounded(1.0).contains(depth) {
-            let outcomes = case.stages[0].shade(candidate, hearing.pixel(), case.profile.rules);
+            let settles = |it: &Outcome| hearing.storing(0, &it.colours).is_none();
+            let outcomes =
+                case.stages[0].shade(candidate, hearing.pixel(), case.profile.rules, &settles);
             if outcomes.len() > 1 {
                 hearing.doubt(Rule::Threshold);
             }
@@ -91,7 +94,8 @@ fn shade(hearing: &Hearing, candidate: &Candidate, accounts: &mut Vec<(Span, Mis
         let discards = || stage.draws[candidate.draw as usize].program.interface().discards;
         let is_needed = if stage.colours == 0 { discards() } else { is_shaded };
         if is_needed && accounts.len() > start {
-            let outcomes = stage.shade(candidate, hearing.pixel(), case.profile.rules);
+            let settles = |it: &Outcome| hearing.storing(first, &it.colours).is_none();
+            let outcomes = stage.shade(candidate, hearing.pixel(), case.profile.rules, &settles);
             may_be_discarded |= outcomes.iter().any(|it| it.may_be_discarded);
             let earlier = accounts.split_off(start);
             for outcome in outcomes.iter().filter(|it| it.may_be_kept) {

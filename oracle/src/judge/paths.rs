@@ -24,7 +24,17 @@ thread_local! {
 }
 
 /// The results of `twin` along every path that this lane of a quad could take.
-pub(super) fn branches<T>(lane: usize, mut twin: impl FnMut() -> T) -> Vec<T> {
+pub(super) fn branches<T>(lane: usize, twin: impl FnMut() -> T) -> Vec<T> {
+    branches_until(lane, twin, |_| false)
+}
+
+/// The same, as far as the first result that is `enough`. If there are two paths or more, so are
+/// there results.
+pub(super) fn branches_until<T>(
+    lane: usize,
+    mut twin: impl FnMut() -> T,
+    enough: impl Fn(&T) -> bool,
+) -> Vec<T> {
     let (mut results, mut pending) = (Vec::new(), VecDeque::new());
     let mut next = Some((0, 0));
     while let Some((outcomes, decided)) = next {
@@ -33,7 +43,12 @@ pub(super) fn branches<T>(lane: usize, mut twin: impl FnMut() -> T) -> Vec<T> {
         results.push(twin());
         let forks = PATH.take().map_or(0, |path| path.forks);
         pending.extend((decided..forks).map(|fork| (outcomes | 1 << fork, fork + 1)));
-        next = pending.pop_front();
+        let unseen = match results.len() {
+            1 => &[],
+            2 => &results[..],
+            count => &results[count - 1..],
+        };
+        next = pending.pop_front().filter(|_| !unseen.iter().any(&enough));
     }
     results
 }
@@ -73,6 +88,15 @@ mod tests {
         let mut sums = filtered(6);
         sums.sort_by(|a, b| a.low.total_cmp(&b.low));
         assert_eq!(sums, Vec::from_iter((0..64).map(Span::point)));
+    }
+
+    #[rstest]
+    #[case::the_first(0.0, 2)]
+    #[case::the_third(2.0, 3)]
+    #[case::none(9.0, 8)]
+    fn the_search_ends_with_a_result_that_is_enough(#[case] wanted: f64, #[case] walked: usize) {
+        let twin = || (0..3).map(|at| f64::from(u8::from(fork() == Some(true)) << at)).sum::<f64>();
+        assert_eq!(branches_until(0, twin, |&it| it == wanted).len(), walked);
     }
 
     #[rstest]

@@ -9,7 +9,7 @@ use twinpass_raster::{
 
 use super::candidates::Candidate;
 use super::interval::{Interval, Maybe};
-use super::paths::branches;
+use super::paths::{branches, branches_until};
 use super::span::{Colour, Span};
 use super::triangle::Triangle;
 use super::window::{Window, centre};
@@ -29,6 +29,9 @@ pub(super) struct Outcome {
     pub may_be_kept: bool,
     pub colours: Vec<Colour>,
 }
+
+/// Whether an outcome accounts for a texel so well that no other could do better.
+pub(super) type Settles<'a> = &'a dyn Fn(&Outcome) -> bool;
 
 /// A [`Program`] on intervals, with its type forgotten.
 pub(super) trait Twin: Sync {
@@ -51,12 +54,14 @@ impl Stage<'_> {
         Self { colours, ..Self::default() }
     }
 
-    /// Every way that the fragment shader can end on `candidate`, which lies at `texel`.
+    /// Every way that the fragment shader can end on `candidate`, which lies at `texel`, or as many
+    /// as it takes to find one that `settles` it.
     pub(super) fn shade(
         &self,
         candidate: &Candidate,
         texel: [u32; 2],
         rules: Rules,
+        settles: Settles,
     ) -> Vec<Outcome> {
         let draw = &self.draws[candidate.draw as usize];
         let (twin, interface) = (&*draw.program, draw.program.interface());
@@ -84,17 +89,24 @@ impl Stage<'_> {
         }
         let depth = Interval::from_fn(|lane| triangle.depth(&weights[lane]));
         let inverse_w = Interval::from_fn(|lane| triangle.w(&weights[lane]).recip());
-        self.run(twin, (pixel, sample), [depth, inverse_w], candidate.front_facing, &varyings)
+        let front_facing = candidate.front_facing;
+        self.run(twin, (pixel, sample), [depth, inverse_w], front_facing, &varyings, settles)
     }
 
     /// The same for a draw of the full-screen triangle, which lies at depth zero and faces the front.
-    pub(super) fn shade_screen(&self, draw: usize, pixel: [u32; 2]) -> Vec<Outcome> {
+    pub(super) fn shade_screen(
+        &self,
+        draw: usize,
+        pixel: [u32; 2],
+        settles: Settles,
+    ) -> Vec<Outcome> {
         self.run(
             &*self.draws[draw].program,
             (pixel, None),
             [0.0, 1.0].map(Interval::splat),
             true,
             &[],
+            settles,
         )
     }
 
@@ -105,6 +117,7 @@ impl Stage<'_> {
         [depth, inverse_w]: [Interval; 2],
         front_facing: bool,
         varyings: &[Interval],
+        settles: Settles,
     ) -> Vec<Outcome> {
         let (quad, lane) = (quad(pixel), (y % 2 * 2 + x % 2) as usize);
         let [column, row] =
@@ -116,17 +129,20 @@ impl Stage<'_> {
             varyings,
             pixel: quad,
         };
-        let always = Maybe::splat(!twin.interface().discards);
+        let discards = twin.interface().discards;
+        let always = Maybe::splat(!discards);
         // Before the paths fork, so that its derivatives have bounds on what each lane reads.
-        let sample = sample.filter(|_| twin.interface().discards);
+        let sample = sample.filter(|_| discards);
         let in_mask = sample.map_or(Maybe::splat(true), |it| twin.samples(&fragment)[it]);
-        branches(lane, || {
+        let path = || {
             let mut colours = vec![Vec4::splat([0.0; 4]); self.colours];
             let kept = (twin.fragment(&fragment, &mut colours) | always) & in_mask;
             let [may_be_discarded, may_be_kept] = kept.0[lane];
             let colours = colours.iter().map(|colour| in_lane(*colour, lane).to_array());
             Outcome { may_be_discarded, may_be_kept, colours: colours.collect() }
-        })
+        };
+        // Whether any path discards bears on what lies behind.
+        branches_until(lane, path, |it| !discards && settles(it))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use twinpass_maths::sampling;
 use twinpass_wgsl::{CULL_CONSTANT, CULL_ENTRY_POINT, Cull};
-use wgpu::util::DeviceExt;
 
 use crate::texel::Sampler;
 
@@ -69,9 +68,17 @@ pub fn sampler(
 
 /// A buffer of [`twinpass_wgsl::sampler_words`].
 pub(crate) fn uniform(device: &wgpu::Device, words: [u32; 4]) -> wgpu::Buffer {
-    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
         label: Some("pinned sampler"),
-        contents: bytemuck::bytes_of(&words),
+        size: size_of_val(&words) as u64,
         usage: wgpu::BufferUsages::UNIFORM,
-    })
+        mapped_at_creation: true,
+    });
+    // On a lost device there is nothing to map.
+    if let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
+        mapped.copy_from_slice(bytemuck::bytes_of(&words));
+        drop(mapped);
+        buffer.unmap();
+    }
+    buffer
 }

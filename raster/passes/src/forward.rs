@@ -1,44 +1,22 @@
 //! The forward pass: blended surfaces, lit as opaque ones are, and premultiplied by their coverage.
 
-use twinpass_frame::Frame;
-use twinpass_frame::passes::Pass;
 use twinpass_maths::lanes::Mask;
 use twinpass_maths::vector::Vec4;
-use twinpass_raster::{Draw, Fragment, Interface, Lane, Program, Vertex};
+use twinpass_raster::{Fragment, Lane};
 
-use crate::Inputs;
-use crate::shading::{self, Shader};
+use crate::shading::{FragmentStage, Shader};
 
-pub(crate) fn draws<'a>(
-    pass: &Pass,
-    frame: &'a Frame,
-    inputs: &Inputs<'a>,
-) -> Vec<Draw<'a, Forward<'a>>> {
-    shading::draws(pass, frame, inputs, Forward)
-}
+pub(crate) struct Forward;
 
-pub(crate) struct Forward<'a>(Shader<'a>);
-
-impl Program for Forward<'_> {
+impl FragmentStage for Forward {
     #[inline(always)]
-    fn interface(&self) -> Interface {
-        self.0.interface()
-    }
-
-    #[inline(always)]
-    fn position<F: Lane>(&self, vertex: Vertex<F>) -> Vec4<F> {
-        self.0.bindings.clip_position(vertex)
-    }
-
-    #[inline(always)]
-    fn varyings<F: Lane>(&self, vertex: Vertex<F>, out: &mut [F]) {
-        self.0.write_varyings(vertex, out);
-    }
-
-    #[inline(always)]
-    fn fragment<F: Lane>(&self, fragment: &Fragment<F>, colours: &mut [Vec4<F>]) -> F::Mask {
+    fn fragment<F: Lane>(
+        shader: &Shader,
+        fragment: &Fragment<F>,
+        colours: &mut [Vec4<F>],
+    ) -> F::Mask {
         let (material, light) =
-            (&self.0.bindings.material, self.0.radiance(fragment, fragment.position.z));
+            (&shader.bindings.material, shader.radiance(fragment, fragment.position.z));
         let coverage = light.w.saturate();
         colours[0] = (light.xyz() * coverage).extend(coverage);
         if material.masked { !material.is_cut_away(light.w) } else { Mask::splat(true) }

@@ -122,12 +122,14 @@ pub fn submit<'a, C: Consumer<'a>>(
         "sunlight" => consumer.sweep(sunlight::draws(pass, frame, inputs)),
         "lights" => consumer.sweep(lights::draws(pass, frame, inputs)),
         "lighting" => consumer.sweep(lighting::draws(pass, frame, inputs)),
-        "opaque" => consumer.consume(opaque::draws(pass, frame, inputs)),
+        "opaque" => consumer.consume(shading::draws::<opaque::Opaque>(pass, frame, inputs)),
         "coverage" => consumer.consume(coverage::draws(pass, frame, inputs)),
-        "multisample" => consumer.consume(multisample::draws(pass, frame, inputs)),
+        "multisample" => {
+            consumer.consume(shading::draws::<multisample::Multisample>(pass, frame, inputs))
+        }
         "resolve" => consumer.sweep(resolve::draws(pass, frame, inputs)),
         "atmosphere" => consumer.sweep(atmosphere::draws(pass, frame, inputs)),
-        "forward" => consumer.consume(forward::draws(pass, frame, inputs)),
+        "forward" => consumer.consume(shading::draws::<forward::Forward>(pass, frame, inputs)),
         "reach" => consumer.sweep(reach::draws(pass, frame, inputs)),
         "vicinity" => consumer.sweep(vicinity::draws(pass, frame, inputs)),
         "focus" => consumer.sweep(focus::draws(pass, frame, inputs)),

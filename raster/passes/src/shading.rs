@@ -1,11 +1,13 @@
 //! Forward shading: all the light that one point of a mesh sends to the eye.
 
+use std::marker::PhantomData;
+
 use twinpass_frame::constants::MAX_RADIANCE;
 use twinpass_frame::passes::{Geometry, OPENNESS, Pass, SHADOW_MAP};
 use twinpass_frame::{Frame, Lamp, Pane};
 use twinpass_maths::lanes::Mask;
 use twinpass_maths::vector::{Vec2, Vec3, Vec4, vec2};
-use twinpass_raster::{Draw, Fragment, Image, Interface, Lane, Vertex, outlined};
+use twinpass_raster::{Draw, Fragment, Image, Interface, Lane, Program, Vertex, outlined};
 
 use crate::baked::Maps;
 use crate::brdf::{Surface, capped, surface};
@@ -18,20 +20,67 @@ use crate::punctual::{Punctual, arrive, offset_to};
 use crate::surface::{Finish, Varyings, chart, finish, varyings};
 use crate::{Inputs, componentwise};
 
-/// One draw for each that `pass` has in `frame`, with `program` made from its shader.
-pub(crate) fn draws<'a, P>(
+/// One draw for each that `pass` has in `frame`.
+pub(crate) fn draws<'a, S>(
     pass: &Pass,
     frame: &'a Frame,
     inputs: &Inputs<'a>,
-    program: impl Fn(Shader<'a>) -> P,
-) -> Vec<Draw<'a, P>> {
+) -> Vec<Draw<'a, Shaded<'a, S>>> {
     let maps = Maps::of(frame);
     let is_charted = maps.is_some() && pass.geometry == Geometry::Meshes;
     meshes::draws(pass, frame, inputs, |bindings, pane| {
         let lighting = Lighting::new(frame, pane, inputs.optional(SHADOW_MAP));
         let softened = inputs.optional(OPENNESS);
-        program(Shader { bindings, lighting, softened, maps: maps.clone(), is_charted })
+        Shaded(Shader { bindings, lighting, softened, maps: maps.clone(), is_charted }, PhantomData)
     })
+}
+
+/// The fragment half of a [`Program`]. Every pass that shades forward has the same vertex half.
+pub(crate) trait FragmentStage: Sync {
+    fn fragment<F: Lane>(
+        shader: &Shader,
+        fragment: &Fragment<F>,
+        colours: &mut [Vec4<F>],
+    ) -> F::Mask;
+
+    #[inline(always)]
+    fn samples<F: Lane>(_shader: &Shader, _fragment: &Fragment<F>) -> [F::Mask; 4] {
+        [Mask::splat(true); 4]
+    }
+}
+
+pub(crate) struct Shaded<'a, S>(Shader<'a>, PhantomData<S>);
+
+impl<S: FragmentStage> Program for Shaded<'_, S> {
+    #[inline(always)]
+    fn interface(&self) -> Interface {
+        let material = &self.0.bindings.material;
+        let perspective = self.0.chart_floats() + Varyings::<f32>::floats(material);
+        Interface { perspective, flat: 0, discards: material.masked }
+    }
+
+    #[inline(always)]
+    fn position<F: Lane>(&self, vertex: Vertex<F>) -> Vec4<F> {
+        self.0.bindings.clip_position(vertex)
+    }
+
+    #[inline(always)]
+    fn varyings<F: Lane>(&self, vertex: Vertex<F>, out: &mut [F]) {
+        if self.0.is_charted {
+            out[..2].copy_from_slice(&chart(&self.0.bindings, vertex).to_array());
+        }
+        varyings(&self.0.bindings, vertex).write(&mut out[self.0.chart_floats()..]);
+    }
+
+    #[inline(always)]
+    fn fragment<F: Lane>(&self, fragment: &Fragment<F>, colours: &mut [Vec4<F>]) -> F::Mask {
+        S::fragment(&self.0, fragment, colours)
+    }
+
+    #[inline(always)]
+    fn samples<F: Lane>(&self, fragment: &Fragment<F>) -> [F::Mask; 4] {
+        S::samples(&self.0, fragment)
+    }
 }
 
 /// What the shaders of one draw read.
@@ -63,21 +112,6 @@ struct Site<F: Lane> {
 }
 
 impl Shader<'_> {
-    #[inline(always)]
-    pub fn interface(&self) -> Interface {
-        let material = &self.bindings.material;
-        let perspective = self.chart_floats() + Varyings::<f32>::floats(material);
-        Interface { perspective, flat: 0, discards: material.masked }
-    }
-
-    #[inline(always)]
-    pub fn write_varyings<F: Lane>(&self, vertex: Vertex<F>, out: &mut [F]) {
-        if self.is_charted {
-            out[..2].copy_from_slice(&chart(&self.bindings, vertex).to_array());
-        }
-        varyings(&self.bindings, vertex).write(&mut out[self.chart_floats()..]);
-    }
-
     #[inline(always)]
     pub fn read_varyings<F: Lane>(&self, fragment: &Fragment<F>) -> Varyings<F> {
         Varyings::read(&fragment.varyings[self.chart_floats()..])

@@ -110,13 +110,18 @@ pub fn not_finite(picture: &Picture) -> Vec<usize> {
             _ => {}
         }
     }
-    let texels = picture.words.chunks_exact(picture.format.words()).enumerate();
-    texels
-        .filter(|(_, texel)| {
-            exponents.iter().any(|&(word, exponent)| texel[word] & exponent == exponent)
-        })
-        .map(|(index, _)| index)
-        .collect()
+    let (words, mut places) = (picture.format.words(), Vec::new());
+    for (word, exponent) in exponents {
+        // Looking at every word first is done in vectors, and nearly always finds nothing.
+        let is_full = |bits: &u32| bits & exponent == exponent;
+        if picture.words.iter().fold(false, |any, it| any | is_full(it)) {
+            places
+                .extend((0..picture.len()).filter(|at| is_full(&picture.words[at * words + word])));
+        }
+    }
+    places.sort_unstable();
+    places.dedup();
+    places
 }
 
 #[cfg(test)]

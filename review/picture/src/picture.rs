@@ -6,6 +6,9 @@ use twinpass_maths::format::{Channel, Encoding, Format};
 use twinpass_maths::lanes::Bits;
 use twinpass_raster::{Image, convert};
 
+/// Pictures are compared this many words at a time, since most are the same.
+const RUN_WORDS: usize = 256;
+
 /// Texels in reading order, [`Format::words`] words for each.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
@@ -34,6 +37,7 @@ impl Picture {
     }
 
     /// The column and row of the texel at this place in reading order.
+    #[inline]
     pub fn pixel(&self, index: usize) -> [u32; 2] {
         [index as u32 % self.size[0], index as u32 / self.size[0]]
     }
@@ -56,16 +60,14 @@ impl Picture {
     /// The places at which any bit differs.
     pub fn differences(&self, other: &Self) -> Vec<usize> {
         assert_eq!((self.format, self.size), (other.format, other.size));
-        if self.words == other.words {
-            return Vec::new();
+        let (words, mut places) = (self.format.words(), Vec::new());
+        let runs = self.words.chunks(RUN_WORDS).zip(other.words.chunks(RUN_WORDS));
+        for (run, (ours, theirs)) in runs.enumerate().filter(|(_, (a, b))| a != b) {
+            let differing = (0..ours.len()).filter(|&at| ours[at] != theirs[at]);
+            places.extend(differing.map(|at| (run * RUN_WORDS + at) / words));
         }
-        let words = self.format.words();
-        let pairs = self.words.chunks_exact(words).zip(other.words.chunks_exact(words));
-        pairs
-            .enumerate()
-            .filter(|(_, (ours, theirs))| ours != theirs)
-            .map(|(index, _)| index)
-            .collect()
+        places.dedup();
+        places
     }
 
     /// XXH3-128 of the words, little-endian, in hexadecimal.
@@ -93,8 +95,10 @@ impl From<&Image> for Picture {
 
 impl Texel {
     /// One channel as a number. An `f64` holds every encoding exactly.
+    #[inline]
     pub fn value(self, channel: &Channel) -> f64 {
         match (channel.encoding, channel.extract(self.words)) {
+            (Encoding::Float, bits) => f32::from_bits(bits).into(),
             (Encoding::Uint | Encoding::SmallUint(_), bits) => bits.into(),
             (encoding @ (Encoding::Sint | Encoding::SmallSint(_)), bits) => {
                 (convert::decode_channel::<f32>(encoding, Bits(bits)).to_bits() as i32).into()

@@ -7,7 +7,7 @@ use twinpass_picture::FileError;
 use crate::contents::{Contents, Files, refuse_to_replace};
 use crate::folder::Folder;
 use crate::golden::Golden;
-use crate::journal::Step;
+use crate::journal::Journal;
 use crate::names::{FileName, PART};
 use crate::project::{Project, resolved};
 use crate::run::Proposal;
@@ -37,7 +37,7 @@ impl Project {
             refuse_if_stale(&folder, &golden, &new)?;
         }
         let new = new.keeping(&folder.stored(golden.stem())?);
-        golden.replacement(&folder, &new).iter().try_for_each(Step::take)?;
+        Journal::carry_out(golden.folder(), &golden.replacement(&folder, &new))?;
         self.withdraw_proposals(&proposal.golden);
         Ok(())
     }

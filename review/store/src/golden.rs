@@ -54,9 +54,12 @@ impl Golden {
         let differs = |name: &FileName| old.get(&name.accepted()) != new.get(&name.accepted());
         // insta takes a picture and the text beside it together.
         let changed: Vec<_> = names().filter(differs).map(|it| it.snapshot).collect();
-        names().filter(|it| changed.contains(&it.snapshot)).try_for_each(|name| {
+        let written = names().filter(|it| changed.contains(&it.snapshot)).try_for_each(|name| {
             files::write(&self.folder().join(name.pending()), &new.0[&name.accepted()])
-        })
+        });
+        // Half a proposal must not be there to accept.
+        drop(folder);
+        written.inspect_err(|_| _ = self.open(true).and_then(|it| self.remove_pending(&it)))
     }
 
     /// Removes what is pending, as a run does in which the golden holds.
@@ -77,7 +80,7 @@ impl Golden {
         self.make_folder()?;
         let folder = self.open(true)?;
         let all = self.replacement(&folder, new);
-        all.iter().take(steps).try_for_each(Step::take)?;
+        Journal::carry_out(self.folder(), &all[..steps.min(all.len())])?;
         Ok(steps >= all.len())
     }
 

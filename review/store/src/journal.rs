@@ -97,6 +97,11 @@ impl Journal {
         steps
     }
 
+    /// Takes `steps`. If one fails, as on a full disk, what was staged is not left to fill it.
+    pub fn carry_out(folder: &Path, steps: &[Step]) -> Result<(), FileError> {
+        steps.iter().try_for_each(Step::take).inspect_err(|_| _ = Self::finish(folder))
+    }
+
     /// Completes a change that was committed, or clears away one that wasn't.
     pub fn finish(folder: &Path) -> Result<(), FileError> {
         let staging = folder.join(STAGING);

@@ -98,6 +98,27 @@ fn a_golden_of_format_1_still_holds_and_still_catches_a_change() {
 }
 
 #[test]
+fn a_golden_of_format_2_still_holds() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/fixtures/goldens-2", "goldens");
+    sandbox.run(VERIFY).expect(0, &["1 of 1 held"]);
+}
+
+#[test]
+fn goldens_alone_catch_a_change_and_propose_none() {
+    let (sandbox, alone) = (with_goldens(), format!("INSTA_UPDATE=always {VERIFY} --goldens-only"));
+    sandbox.run(&alone).expect(0, &["skipped checks and builtin"]);
+    assert_eq!(sandbox.json("result.json")["scenes"][0]["checks"], serde_json::json!([]));
+    sandbox.run(&format!("{alone} --size 9x9")).expect(2, &["nothing would be compared"]);
+
+    sandbox.edit(SNAPSHOT, |text| text.replace("gbuffer.normal: ", "gbuffer.normal: 0"));
+    for _ in 0..2 {
+        sandbox.run(&alone).expect(1, &["differs: gbuffer"]);
+    }
+    assert!(!sandbox.path(PENDING).exists());
+}
+
+#[test]
 fn a_wrong_picture_fails_too() {
     let sandbox = with_goldens();
     std::fs::copy(

@@ -11,7 +11,11 @@ mod explain;
 mod flythrough;
 mod galaxy;
 mod goldens;
+#[cfg(target_os = "linux")]
+mod limits;
 mod memory;
+#[cfg(target_os = "linux")]
+mod mishaps;
 mod mutants;
 mod played;
 mod replay;
@@ -24,6 +28,8 @@ use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_twinpass");
 
 /// An empty folder to run in, on a machine that has no driver and is not CI.
 struct Sandbox(TempDir);
@@ -61,8 +67,19 @@ impl Sandbox {
 
     /// `line` is split at spaces. Words before the first that has no `=` set variables.
     fn run(&self, line: &str) -> Outcome {
+        self.start(Command::new(PROGRAM), line)
+    }
+
+    /// The same, from a shell's `script` that ends by running `"$@"`.
+    #[cfg(target_os = "linux")]
+    fn run_under(&self, script: &str, line: &str) -> Outcome {
+        let mut shell = Command::new("bash");
+        shell.args(["-c", script, "bash", PROGRAM]);
+        self.start(shell, line)
+    }
+
+    fn start(&self, mut command: Command, line: &str) -> Outcome {
         let mut words = line.split(' ').peekable();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_twinpass"));
         command.current_dir(self.0.path()).env_remove("CI").env_remove("INSTA_UPDATE");
         command.env_remove("GITHUB_STEP_SUMMARY").env_remove("CARGO_TARGET_DIR");
         while let Some((key, value)) =
@@ -76,7 +93,8 @@ impl Sandbox {
         }
         let output = command.output().unwrap();
         let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        Outcome { status: output.status.code().unwrap(), text }
+        let killed = || panic!("{}: {text}", output.status);
+        Outcome { status: output.status.code().unwrap_or_else(killed), text }
     }
 
     fn json(&self, name: &str) -> Value {

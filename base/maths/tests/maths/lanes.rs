@@ -146,6 +146,57 @@ fn masks_drive_compression_and_stores() {
 }
 
 #[test]
+fn masks_drive_expansion_and_stores_in_place() {
+    #[derive(Clone, Copy)]
+    struct Masked(u32);
+    impl Kernel for Masked {
+        type Output = [u32; 16];
+        #[inline(always)]
+        fn run<F: Wide>(self) -> [u32; 16] {
+            let (mask, mut memory) = (F::from_bitmask(self.0), [99; 16]);
+            let counting: [u32; 16] = std::array::from_fn(|at| at as u32);
+            F::store_where(F::expand(&counting, mask), mask, &mut memory);
+            memory
+        }
+    }
+    for bits in 0..=0xffff_u32 {
+        let rank = |lane: usize| (bits & ((1 << lane) - 1)).count_ones();
+        let expected = std::array::from_fn(|at| if bits >> at & 1 != 0 { rank(at) } else { 99 });
+        check_kernel(Masked(bits), expected);
+    }
+}
+
+#[test]
+fn only_neighbours_in_bounds_are_gathered_as_pairs() {
+    #[derive(Clone, Copy)]
+    struct Pairs<const WORDS: usize>([u32; 16]);
+    impl<const WORDS: usize> Kernel for Pairs<WORDS> {
+        type Output = Option<[[u32; 16]; WORDS]>;
+        #[inline(always)]
+        fn run<F: Wide>(self) -> Self::Output {
+            let words = Vec::from_iter(100..160);
+            F::gather_pairs::<WORDS>(&words, F::load(&self.0)).map(|it| it.map(lanes::<F>))
+        }
+    }
+    fn check<const WORDS: usize>() {
+        let (step, last) = (WORDS as u32, 60 - 2 * WORDS as u32);
+        let from = |first: u32| {
+            let starts = [7, 0, 31, 31, first, 2, 50, 13];
+            std::array::from_fn(|lane| starts[lane / 2].wrapping_add(lane as u32 % 2 * step))
+        };
+        let expected = std::array::from_fn(|word| from(last).map(|at| 100 + at + word as u32));
+        check_kernel(Pairs::<WORDS>(from(last)), Some(expected));
+        let mut apart = from(last);
+        apart[13] += 1;
+        for index in [from(last + 1), from(step.wrapping_neg()), apart] {
+            check_kernel(Pairs::<WORDS>(index), None);
+        }
+    }
+    check::<1>();
+    check::<2>();
+}
+
+#[test]
 fn interleaving_transposes() {
     #[derive(Clone, Copy)]
     struct Interleave;

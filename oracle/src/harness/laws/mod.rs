@@ -155,6 +155,7 @@ pub(super) fn first_broken(
 }
 
 /// What each law found on one leg.
+#[derive(Default)]
 pub(super) struct Verdicts(Vec<Option<Finding>>);
 
 impl Verdicts {

@@ -1,7 +1,5 @@
 //! Between an image's own order and reading order, four texels of a block at a time.
 
-use std::array::from_fn;
-
 use rayon::prelude::*;
 use twinpass_maths::format::Format;
 
@@ -101,8 +99,12 @@ fn scatter<const WORDS: usize>(row: &[u32], planes: &mut [[u32; PLANE_WORDS]], y
 
 fn gather<const WORDS: usize>(row: &mut [u32], planes: &[[u32; PLANE_WORDS]], y: u32) {
     let planes = &planes[..WORDS];
-    let get = |block: usize| places(block, y).map(|at| from_fn(|word| planes[word][at]));
+    let get = |block: usize, texels: &mut [[u32; WORDS]]| {
+        for (word, plane) in planes.iter().enumerate() {
+            texels.iter_mut().zip(places(block, y)).for_each(|(texel, at)| texel[word] = plane[at]);
+        }
+    };
     let (whole, rest) = row.as_chunks_mut::<WORDS>().0.as_chunks_mut::<4>();
-    whole.iter_mut().enumerate().for_each(|(block, texels)| *texels = get(block));
-    rest.copy_from_slice(&get(whole.len())[..rest.len()]);
+    whole.iter_mut().enumerate().for_each(|(block, texels)| get(block, texels));
+    get(whole.len(), rest);
 }

@@ -119,6 +119,21 @@ fn dynamic_offsets_go_by_binding_number_and_immediates_change_between_dispatches
 }
 
 #[test]
+fn an_indirect_dispatch_beyond_the_limit_does_nothing() {
+    let source = "@group(0) @binding(0) var<storage, read_write> output: u32;
+        @compute @workgroup_size(1) fn main(@builtin(num_workgroups) count: vec3u) {
+            output = count.y;
+        }";
+    let gpu = Gpu::builtin();
+    let (pipeline, output) = (gpu.compute_pipeline(source, None, &[]), gpu.buffer(&[0u32]));
+    for rows in [3, 1 << 16, u32::MAX] {
+        let counts = gpu.buffer(&[1, rows, 1]);
+        gpu.compute(&pipeline, &[&output], |pass| pass.dispatch_workgroups_indirect(&counts, 0));
+        assert_eq!(gpu.read_buffer::<u32>(&output), [3]);
+    }
+}
+
+#[test]
 fn the_largest_workgroup_has_the_most_memory() {
     let gpu = Gpu::builtin();
     let limits = gpu.device.limits();

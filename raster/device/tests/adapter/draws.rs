@@ -1,6 +1,7 @@
 //! What a draw does where drivers may differ: reads out of range, and outputs that are missing.
 
-use wgpu::TextureFormat;
+use rstest::rstest;
+use wgpu::{PrimitiveTopology, TextureFormat};
 
 use crate::support::{FULL_SCREEN, Gpu};
 
@@ -21,7 +22,7 @@ fn an_attribute_outside_its_buffer_is_zero() {
     let target = gpu.texture([4, 1], TextureFormat::Rg32Uint);
     let pipeline = gpu.render_pipeline(source, target.format(), |descriptor| {
         descriptor.vertex.buffers = BUFFERS;
-        descriptor.primitive.topology = wgpu::PrimitiveTopology::PointList;
+        descriptor.primitive.topology = PrimitiveTopology::PointList;
     });
     gpu.render(&target, Default::default(), |pass| {
         pass.set_pipeline(&pipeline);
@@ -34,6 +35,59 @@ fn an_attribute_outside_its_buffer_is_zero() {
         (0..4).for_each(|point| pass.draw_indexed(point..point + 1, 0, point..point + 1));
     });
     assert_eq!(gpu.read_texture::<[u32; 2]>(&target), [[5, 1], [6, 1], [0, 1], [0, 1]]);
+}
+
+/// Draws every triple of awkward corners, and gives the count of pixels that any of them reaches.
+fn reached(topology: PrimitiveTopology, [x, y, width, height]: [f32; 4]) -> usize {
+    let (huge, nan, infinity) = (f32::MAX, f32::NAN, f32::INFINITY);
+    let corners = [
+        [0.0; 4],
+        [-0.5, -0.5, 0.5, 1.0],
+        [0.5, 0.5, 0.5, 1.0],
+        [1e30, -1e30, 0.5, 1.0],
+        [-huge, huge, 0.5, 1.0],
+        [huge; 4],
+        [1.0, 1.0, 0.0, 1e-40],
+        [0.5, -0.5, -0.5, -1.0],
+        [nan, 0.0, 0.5, 1.0],
+        [0.0, 0.0, 0.5, nan],
+        [0.0, -infinity, 0.5, 1.0],
+        [0.0, 0.0, infinity, infinity],
+    ];
+    let source = "
+        @group(0) @binding(0) var<storage> corners: array<vec4f, 12>;
+        @vertex fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+            return corners[index / 3 / vec3(1u, 12, 144)[index % 3] % 12];
+        }
+        @fragment fn fragment() -> @location(0) u32 { return 1; }";
+    let gpu = Gpu::builtin();
+    let target = gpu.texture([150, 70], TextureFormat::R32Uint);
+    let pipeline =
+        gpu.render_pipeline(source, target.format(), |it| it.primitive.topology = topology);
+    let corners = gpu.buffer(&corners);
+    let group = gpu.group(&pipeline.get_bind_group_layout(0), &[corners.as_entire_binding()]);
+    gpu.render(&target, Default::default(), |pass| {
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.set_viewport(x, y, width, height, 0.0, 1.0);
+        pass.draw(0..3 * 12 * 12 * 12, 0..1);
+    });
+    gpu.read_texture::<u32>(&target).iter().filter(|&&it| it != 0).count()
+}
+
+#[rstest]
+fn no_vertex_draws_beyond_its_viewport_or_into_an_empty_one(
+    #[values(
+        PrimitiveTopology::PointList,
+        PrimitiveTopology::LineStrip,
+        PrimitiveTopology::TriangleList
+    )]
+    topology: PrimitiveTopology,
+) {
+    assert!((1..=21 * 11).contains(&reached(topology, [120.0, 55.0, 21.0, 11.0])));
+    for [width, height] in [[0.0, 0.0], [0.0, 40.0], [40.0, 0.0], [1e-30, 1e-30]] {
+        assert_eq!(reached(topology, [10.0, 10.0, width, height]), 0, "{width} by {height}");
+    }
 }
 
 /// wgpu lets a blend ask for an alpha that the shader doesn't give.

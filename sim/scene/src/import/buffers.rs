@@ -24,6 +24,8 @@ pub fn load<'a>(
     for view in document.buffer_views.iter() {
         used[view.stored().0.0] = true;
     }
+    let outside = buffers.entries().filter(|(id, buffer)| used[id.0] && buffer.uri.is_some());
+    budget.foresee(outside.map(|(_, buffer)| buffer.byte_length.0))?;
     let mut load = |id: Id| -> Result<Bytes<'a>> {
         let bytes: Bytes = match (&buffers[id].uri, binary_chunk) {
             _ if !used[id.0] => return Ok(Bytes::default()),
@@ -48,6 +50,8 @@ pub fn views<'a>(
     buffers: &'a [Bytes],
     budget: &mut Budget,
 ) -> Result<Vec<Bytes<'a>>> {
+    let compressed = document.buffer_views.iter().filter(|it| it.extensions.meshopt.is_some());
+    budget.foresee(compressed.map(|view| view.byte_length.0.saturating_mul(2)))?;
     let mut cut = |view: &View| -> Result<Bytes<'a>> {
         let (buffer, offset, length) = view.stored();
         let stored = &buffers[buffer.0][offset..][..length];

@@ -135,4 +135,10 @@ impl Budget {
         self.spent_bytes = self.spent_bytes.saturating_add(bytes);
         MEMORY_BYTES.check(self.spent_bytes)
     }
+
+    /// Refuses now what would go over the limit piece by piece. Nothing is spent.
+    pub fn foresee(&self, pieces_bytes: impl IntoIterator<Item = usize>) -> Result<()> {
+        let add = |sum: u64, bytes| sum.saturating_add(bytes as u64);
+        MEMORY_BYTES.check(pieces_bytes.into_iter().fold(self.spent_bytes, add))
+    }
 }

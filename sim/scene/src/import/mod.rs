@@ -32,6 +32,7 @@ mod surface;
 mod sweep;
 mod tangents;
 mod topology;
+mod totals;
 mod validate;
 mod wires;
 

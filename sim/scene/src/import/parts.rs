@@ -17,7 +17,7 @@ use super::rigging::{self, MORPHED};
 use super::schema::{Document, Id, Primitive};
 use super::surface::Surface;
 use super::topology::Topology;
-use super::{Purpose, limits};
+use super::{Purpose, limits, totals};
 use crate::animation::{Part, Shape, Skeleton};
 use crate::{Bounds, Detail};
 
@@ -89,7 +89,7 @@ impl Parts {
     ) -> Result<Self> {
         let nodes = if purpose == Purpose::Drawing { &tree.shown } else { &tree.ids };
         let instances = nodes.iter().filter_map(|&id| Some((id, document.nodes[id].mesh?)));
-        check_size(document, instances.clone().map(|(_, mesh)| mesh))?;
+        totals::check(document, instances.clone().map(|(_, mesh)| mesh), accessors.budget)?;
 
         let (reader, parts) = (Reader::new(document, accessors), Self::default());
         let (drafts, skeletons, mut seen) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
@@ -256,19 +256,4 @@ fn omissions(primitive: &Primitive, needs: Needs) -> impl Iterator<Item = String
         .then_some("morph targets change only positions, normals and tangents");
     let weights = has("JOINTS_2").then_some("a vertex keeps only its eight greatest weights");
     lacking.chain(unmorphed.into_iter().chain(weights).map(String::from))
-}
-
-/// A small file can draw a large mesh a great many times, so the counts are totalled first.
-fn check_size(document: &Document, meshes: impl Iterator<Item = Id> + Clone) -> Result<()> {
-    let primitives = |mesh: Id| &document.meshes[mesh].primitives;
-    limits::OBJECTS.check(meshes.clone().map(|it| primitives(it).len() as u64).sum::<u64>())?;
-    let (mut triangles, mut targets) = (0, 0);
-    for mesh in meshes {
-        for (index, primitive) in primitives(mesh).iter().enumerate() {
-            let counted = Topology::of(primitive).and_then(|it| it.measure(document, primitive));
-            triangles += counted.within(|| document.primitive_label(mesh, index))? as u64;
-            targets += primitive.targets.len() as u64;
-        }
-    }
-    limits::DRAWN_TRIANGLES.check(triangles).and(limits::POSED_JOINTS.check(targets))
 }

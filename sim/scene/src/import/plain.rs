@@ -8,7 +8,7 @@ use super::error::{ImportError, Result, refuse};
 use super::limits::Budget;
 use super::{container, files, images};
 
-const MOST_TEXT_BYTES: usize = 128 << 20;
+const MOST_TEXT_BYTES: u64 = 128 << 20;
 
 /// The text of a file in UTF-8, in Latin-1, or in UTF-16 with a byte order mark.
 ///
@@ -27,12 +27,11 @@ pub fn import_picture(path: &Path) -> Result<([u32; 2], Vec<[u8; 4]>), ImportErr
 }
 
 pub(super) fn text(path: &Path) -> Result<String> {
-    let bytes = files::read(path, &mut Budget::default(), |_, length| {
-        if length > MOST_TEXT_BYTES {
-            refuse!("it has {length} bytes, and the limit for text is {MOST_TEXT_BYTES}");
-        }
-        Ok(())
-    })?;
+    let length = path.metadata().map_or(0, |it| it.len());
+    if length > MOST_TEXT_BYTES {
+        refuse!("it has {length} bytes, and the limit for text is {MOST_TEXT_BYTES}");
+    }
+    let bytes = files::read(path, &mut Budget::default(), |_, _| Ok(()))?;
     let text = container::text(&bytes);
     Ok(text.trim_start_matches('\u{feff}').trim_end_matches('\0').into())
 }

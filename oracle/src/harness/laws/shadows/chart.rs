@@ -35,11 +35,12 @@ impl Chart {
         self.lookup.end_m.into()
     }
 
-    /// The centre of each of its texels, in reading order.
-    pub fn centres(&self) -> impl ParallelIterator<Item = DVec2> {
-        let (first, side) = (Vec2::from(self.lookup.first).as_dvec2(), self.lookup.side as u32);
-        let row = move |y| (0..side).map(move |x| first + dvec2(f64::from(x), f64::from(y)) + 0.5);
-        (0..side).into_par_iter().flat_map_iter(row)
+    /// Those of its texels at whose centre `holds` is true, in reading order.
+    pub fn texels(&self, holds: impl Fn(DVec2) -> bool + Sync) -> Vec<[u32; 2]> {
+        let ([left, top], side) = (self.lookup.first.map(|it| it as u32), self.lookup.side as u32);
+        let is_found = |&[x, y]: &[u32; 2]| holds(dvec2(x.into(), y.into()) + 0.5);
+        let row = |y| Vec::from_iter((left..left + side).map(|x| [x, y]).filter(is_found));
+        (top..top + side).into_par_iter().flat_map_iter(row).collect()
     }
 
     /// The centres of the sixteen texels under a filter at `place` on the map, the outermost first.
@@ -72,11 +73,12 @@ impl Chart {
     }
 
     /// The depth that `map` holds at `place`, if that is in this cascade.
+    #[inline]
     pub fn depth(&self, map: &Picture, place: DVec2) -> Option<f64> {
         let within = place - Vec2::from(self.lookup.first).as_dvec2();
         let is_inside =
             within.min_element() >= 0.0 && within.max_element() < self.lookup.side.into();
-        let at = || place.y as usize * map.size[0] as usize + place.x as usize;
+        let at = || (place.y as u32 * map.size[0] + place.x as u32) as usize;
         is_inside.then(|| f32::from_bits(map.words[at()]).into())
     }
 }

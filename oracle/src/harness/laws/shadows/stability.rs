@@ -1,7 +1,6 @@
 //! `shadow-stability`: when only the camera moves, a receiver finds the same heights in the map.
 
-use glam::{DQuat, DVec2, DVec3, dvec3};
-use rayon::prelude::*;
+use glam::{DQuat, DVec3, dvec3};
 use twinpass_frame::passes::SHADOW_MAP;
 use twinpass_scene::Shot;
 
@@ -37,16 +36,19 @@ pub(super) fn crawled(casters: &Casters, before: &Drawn, after: &Drawn) -> Vec<[
     let (old_map, new_map) = (&before.capture[SHADOW_MAP], after.capture.get(SHADOW_MAP));
     let in_cascade = |old: &Chart, new: Option<&Chart>| {
         let grain = casters.grain(old.texel_m);
-        let has_crawled = |&centre: &DVec2| {
-            let (Some(new), Some(new_map), Some(depth)) =
-                (new, new_map, old.depth(old_map, centre))
-            else {
-                return true;
-            };
-            let [far, found] =
-                [0.0, depth].map(|it| old.sun_from_map.transform_point3(centre.extend(it)));
-            let place = new.map_from_sun.transform_point3(found).truncate();
+        let (Some(new), Some(new_map)) = (new, new_map) else { return old.texels(|_| true) };
+        let new_from_old = new.map_from_sun * old.sun_from_map;
+        let same_depth = SAME_HEIGHT_TEXELS * old.texel_m / new.sun_from_map.z_axis.z.abs();
+        old.texels(|centre| {
+            let Some(old_depth) = old.depth(old_map, centre) else { return true };
+            let moved = new_from_old.transform_point3(centre.extend(old_depth));
+            let place = moved.truncate();
             new.depth(new_map, place).is_some_and(|depth| {
+                if (moved.z - depth).abs() <= same_depth || old_depth == 0.0 && depth == 0.0 {
+                    return false;
+                }
+                let [far, found] =
+                    [0.0, old_depth].map(|it| old.sun_from_map.transform_point3(centre.extend(it)));
                 // A map holds nothing that lies under its far plane.
                 let height_m = |depth| new.sun_from_map.transform_point3(place.extend(depth)).z;
                 let least_m = far.z.max(height_m(0.0));
@@ -60,8 +62,7 @@ pub(super) fn crawled(casters: &Casters, before: &Drawn, after: &Drawn) -> Vec<[
                     )
                     && !casters.has_sliver(found, grain)
             })
-        };
-        old.centres().filter(has_crawled).map(|it| it.as_uvec2().to_array()).collect::<Vec<_>>()
+        })
     };
     let panes = before.outlooks.iter().zip(&after.outlooks);
     let pairs = panes.flat_map(|(old, new)| {

@@ -77,6 +77,9 @@ impl Triangle {
     /// Whether any part of it that is above the origin's level is within `radius_m` of the ray.
     pub fn rises_within(self, radius_m: f64) -> bool {
         let mut corners = self.0;
+        if corners.iter().all(|corner| corner.z <= 0.0) {
+            return false;
+        }
         corners.sort_by(|a, b| b.z.total_cmp(&a.z));
         let [top, middle, bottom] = corners;
         let cut = |above: DVec3, below: DVec3| above.lerp(below, above.z / (above.z - below.z));

@@ -78,6 +78,11 @@ cases! { |a, b, c, d, x, y, z|
     float_to_unsigned: "u32(bitcast<f32>(a))" => (f32::from_bits(a) as u32).min(u32::MAX - 255);
     moved_floats_keep_their_bits: "bitcast<u32>(select(bitcast<f32>(a), bitcast<f32>(b), x < y))"
         => if x < y { b } else { a };
+    a_nan_is_made_alike_before_it_is_moved:
+        "bitcast<u32>(select(-sqrt(-1 - f32(a)), bitcast<f32>(b >> 2), x < y)) & 0x7fffffff"
+        => if x < y { b >> 2 } else { 0x7fc0_0000 };
+    a_payload_does_not_pass_through_arithmetic:
+        "bitcast<u32>(abs(bitcast<f32>(a | 0x7f800001) * 2))" => 0x7fc0_0000_u32;
     computed_nans_are_alike: "bitcast<u32>(bitcast<f32>(a) - bitcast<f32>(b))"
         => Some(f32::from_bits(a) - f32::from_bits(b))
             .filter(|x| !x.is_nan())

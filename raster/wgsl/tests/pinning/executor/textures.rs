@@ -102,13 +102,13 @@ fn run(ty: &str, body: &str) -> (String, [u32; 4], Vec<Problem>) {
 }
 
 #[rstest]
-#[case("1d<f32>", "Sample(t, s, x)", "[7.0, 0.0, 0.0] implicit for 1111")]
+#[case("1d<f32>", "Sample(t, s, x)", "[7.0, 0.0, 0.0] implicit for 0100")]
 #[case(
     "2d_array<f32>",
     "Sample(t, s, vec2(x, 1), -i, vec2(-8, 7))",
-    "[7.0, 1.0, 0.0] implicit layer -7 offset [-8, 7, 0] for 1111"
+    "[7.0, 1.0, 0.0] implicit layer -7 offset [-8, 7, 0] for 0100"
 )]
-#[case("cube<f32>", "SampleBias(t, s, vec3(x, 1, 2), -x)", "[7.0, 1.0, 2.0] bias -7 for 1111")]
+#[case("cube<f32>", "SampleBias(t, s, vec3(x, 1, 2), -x)", "[7.0, 1.0, 2.0] bias -7 for 0100")]
 #[case(
     "cube_array<f32>",
     "SampleLevel(t, s, vec3(x), u32(-i), 1.5)",
@@ -123,7 +123,7 @@ fn run(ty: &str, body: &str) -> (String, [u32; 4], Vec<Problem>) {
 #[case(
     "depth_2d",
     "SampleCompare(t, c, vec2(x), 0.5)",
-    "[7.0, 7.0, 0.0] implicit against 0.5 for 1111"
+    "[7.0, 7.0, 0.0] implicit against 0.5 for 0100"
 )]
 #[case(
     "depth_2d",
@@ -153,6 +153,17 @@ fn reads(#[case] ty: &str, #[case] call: &str, #[case] expected: &str) {
     let channels = if is_scalar { [1; 4] } else { [1, 2, 3, 4] };
     let body = format!("return bitcast<vec4u>(vec4(texture{call}));");
     assert_eq!(run(ty, &body), (expected.into(), channels, vec![]));
+}
+
+#[rstest]
+#[case::a_derivative("dpdx(first)", "for 1111")]
+#[case::another_sample("textureSample(t, s, first.xy)", "for 1111")]
+#[case::neither("first + dpdx(x)", "for 0100")]
+fn helpers_sample_only_what_a_derivative_needs(#[case] result: &str, #[case] lanes: &str) {
+    let body =
+        format!("let first = textureSample(t, s, vec2(x)); return bitcast<vec4u>({result});");
+    let (calls, ..) = run("2d<f32>", &body);
+    assert!(calls.starts_with(&format!("[7.0, 7.0, 0.0] implicit {lanes}")), "{calls}");
 }
 
 #[test]
