@@ -260,6 +260,8 @@ pub trait Wide: Packed {
     fn compress(value: Self::Word, mask: Self::Mask, words: &mut [u32]);
     /// The opposite: the first of `words` go to the lanes of `mask`, and anything to the others.
     fn expand(words: &[u32], mask: Self::Mask) -> Self::Word;
+    /// Takes each word as two signed halves, and adds the product of the low ones to that of the high.
+    fn dot_halves(a: Self::Word, b: Self::Word) -> Self::Word;
     /// Writes the lanes of `mask` to their own places among the first sixteen of `words`.
     fn store_where(value: Self::Word, mask: Self::Mask, words: &mut [u32]);
     /// Writes the lanes of `mask` to the four words at their quad's offset, first quad first.

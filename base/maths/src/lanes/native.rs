@@ -3,7 +3,7 @@
 #![expect(unsafe_code, reason = "these call instructions by name")]
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u32x16};
+use fearless_simd::{f32x16, i32x16, u32x16};
 
 /// `a` where it is below `b`, or with `GREATER` above it, and else `b`: x86's own rule.
 #[inline(always)]
@@ -33,6 +33,31 @@ pub(super) fn extreme<S: Simd, const GREATER: bool>(a: f32x16<S>, b: f32x16<S>) 
         }
     }
     if GREATER { b.simd_lt(a) } else { a.simd_lt(b) }.select(a, b)
+}
+
+/// Takes each word as two signed halves, and adds the product of the low ones to that of the high.
+#[inline(always)]
+pub(super) fn dot_halves<S: Simd>(a: u32x16<S>, b: u32x16<S>) -> u32x16<S> {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::*;
+
+        use bytemuck::cast;
+        let (simd, a, b) = (a.token(), a.to_array(), b.to_array());
+        if let Some(_avx512) = simd.level().as_avx512() {
+            // SAFETY: the token proves AVX-512.
+            let lanes = unsafe { _mm512_madd_epi16(cast(a), cast(b)) };
+            return cast::<_, [u32; 16]>(lanes).simd_into(simd);
+        }
+        if let Some(_avx2) = simd.level().as_avx2() {
+            let ([a, c], [b, d]): ([__m256i; 2], [__m256i; 2]) = (cast(a), cast(b));
+            // SAFETY: the token proves AVX2.
+            let lanes = unsafe { [_mm256_madd_epi16(a, b), _mm256_madd_epi16(c, d)] };
+            return cast::<_, [u32; 16]>(lanes).simd_into(simd);
+        }
+    }
+    let (a, b): (i32x16<S>, i32x16<S>) = (a.bitcast(), b.bitcast());
+    ((a << 16 >> 16) * (b << 16 >> 16) + (a >> 16) * (b >> 16)).bitcast()
 }
 
 /// The bits of the `f32` that each lane's half float stands for, if an instruction gives them.

@@ -315,6 +315,10 @@ impl<S: Simd> Wide for Floats<S> {
         Words(Self::load(words).0.expand(mask.0))
     }
     #[inline(always)]
+    fn dot_halves(a: Words<S>, b: Words<S>) -> Words<S> {
+        Words(native::dot_halves(a.0, b.0))
+    }
+    #[inline(always)]
     fn store_where(value: Words<S>, mask: Masks<S>, words: &mut [u32]) {
         let blended = Words::select(mask, value, Self::load(words));
         Self::store(blended, native::untraced(token::<S>(), words));

@@ -167,6 +167,24 @@ fn masks_drive_expansion_and_stores_in_place() {
 }
 
 #[test]
+fn halves_are_multiplied_with_their_signs() {
+    #[derive(Clone, Copy)]
+    struct Dot([[u32; 16]; 2]);
+    impl Kernel for Dot {
+        type Output = [u32; 16];
+        #[inline(always)]
+        fn run<F: Wide>(self) -> [u32; 16] {
+            lanes::<F>(F::dot_halves(F::load(&self.0[0]), F::load(&self.0[1])))
+        }
+    }
+    let mut random = Random(6);
+    let [a, b] = [(); 2].map(|()| [(); 16].map(|()| random.word()));
+    let product = |a: u32, b: u32| i32::from(a as i16) * i32::from(b as i16);
+    let dot = |at: usize| (product(a[at], b[at]) + product(a[at] >> 16, b[at] >> 16)) as u32;
+    check_kernel(Dot([a, b]), std::array::from_fn(dot));
+}
+
+#[test]
 fn only_neighbours_in_bounds_are_gathered_as_pairs() {
     #[derive(Clone, Copy)]
     struct Pairs<const WORDS: usize>([u32; 16]);

@@ -8,7 +8,7 @@ use std::ops::Range;
 use twinpass_maths::lanes::{Mask, Wide, Word};
 
 use super::bins::Binned;
-use super::setup::{Edges, Row, Setup};
+use super::setup::{Edges, Row, Setup, ShortSteps};
 use super::{LANES, inlined};
 use crate::image::{BLOCKS_ACROSS, PLANE_WORDS};
 use crate::{Compare, DepthBias, Rect, Rules, Viewport, interpolate, outlined};
@@ -30,6 +30,18 @@ static SMALL_BOXES: [[u32; 16]; 16] = {
         index += 1;
     }
     boxes
+};
+
+/// Each block's first pixel in its tile: as halves of a word, column first, and as floats. Loading
+/// one into every lane takes none of the vector arithmetic that working it out would.
+static CORNERS: [(u32, [f32; 2]); BLOCKS] = {
+    let (mut corners, mut block) = ([(0, [0.0; 2]); BLOCKS], 0);
+    while block < BLOCKS as u32 {
+        let [x, y] = [block % BLOCKS_ACROSS * 4, block / BLOCKS_ACROSS * 4];
+        corners[block as usize] = (x | y << 16, [x as f32, y as f32]);
+        block += 1;
+    }
+    corners
 };
 
 /// A quad that has pixels to shade, packed in a word.
@@ -100,20 +112,25 @@ impl Coverage<'_> {
             *setup = Setup::new(self.rules, self.bias, window, self.origin, self.bounds);
             let listed = list_blocks::<F>(&setup.blocks, &setup.edges, triangles.len(), blocks);
             let blocks = &blocks[..listed];
-            // The same loop four times: with its state known, a prepass's sheds its branches.
+            // The same loop five times: with its state known, a prepass's sheds its branches.
             match (depth, self.compare, self.scissored, self.write, self.shaded) {
                 (Some(depth), compare @ Compare::Greater, false, true, false) => {
-                    Self { compare, scissored: false, write: true, shaded: false, ..*self }
-                        .test_blocks::<F>(setup, blocks, Some(depth), quads)
+                    let known =
+                        Self { compare, scissored: false, write: true, shaded: false, ..*self };
+                    match &ShortSteps::new::<F>(&setup.edges) {
+                        Some(steps) => {
+                            known.test_blocks::<F>(setup, Some(steps), blocks, Some(depth), quads)
+                        }
+                        None => known.test_blocks::<F>(setup, None, blocks, Some(depth), quads),
+                    }
                 }
                 (Some(depth), compare @ Compare::Equal, false, false, true) => {
                     Self { compare, scissored: false, write: false, shaded: true, ..*self }
-                        .test_blocks::<F>(setup, blocks, Some(depth), quads)
+                        .test_blocks::<F>(setup, None, blocks, Some(depth), quads)
                 }
-                (None, .., true) => {
-                    Self { shaded: true, ..*self }.test_blocks::<F>(setup, blocks, None, quads)
-                }
-                (depth, ..) => self.test_blocks::<F>(setup, blocks, depth, quads),
+                (None, .., true) => Self { shaded: true, ..*self }
+                    .test_blocks::<F>(setup, None, blocks, None, quads),
+                (depth, ..) => self.test_blocks::<F>(setup, None, blocks, depth, quads),
             }
         })
     }
@@ -122,26 +139,36 @@ impl Coverage<'_> {
     fn test_blocks<F: Wide>(
         &self,
         setup: &Setup,
+        short: Option<&ShortSteps>,
         blocks: &[u32],
         mut depth: Option<&mut [u32; PLANE_WORDS]>,
         quads: &mut [u32],
     ) -> usize {
         let (mut found, viewport) = (0, *self.viewport);
+        let halves = F::load(&LANE_PIXELS[0]) | F::load(&LANE_PIXELS[1]) << 16;
+        let in_first_block: [F; 2] =
+            inlined!(|axis| F::from_int(F::load(&LANE_PIXELS[axis]) + self.origin[axis]));
         for &listed in blocks {
             let (triangle, block, local) = unlist::<F>(listed);
-            let pixel: [F::Word; 2] = inlined!(|axis| local[axis] + self.origin[axis]);
+            let (corner_halves, corner) = &CORNERS[block as usize];
 
-            let [a, b, c] = inlined!(|edge| setup.edges[edge].at::<F>(triangle, local));
+            let [a, b, c] = inlined!(|edge| match short {
+                Some(steps) =>
+                    setup.edges[edge].at_origin.broadcast::<F>(triangle)
+                        + steps.rise::<F>(edge, triangle, halves + *corner_halves),
+                None => setup.edges[edge].at::<F>(triangle, local),
+            });
             let mut outside = a | b | c;
             if self.scissored {
-                outside = outside | beyond::<F>(self.bounds, pixel);
+                outside = outside
+                    | beyond::<F>(self.bounds, inlined!(|axis| local[axis] + self.origin[axis]));
             }
             let mut live = !outside.lt(F::Word::splat(0));
 
             if let Some(depth) = &mut depth {
                 let words = &mut depth[16 * block as usize..][..16];
                 let bias = F::from_bits(setup.bias.broadcast::<F>(triangle));
-                let at = inlined!(|axis| F::from_int(pixel[axis]));
+                let at = inlined!(|axis| in_first_block[axis] + corner[axis]);
                 let new = interpolate::depth(setup.depth.broadcast(triangle), bias, at, &viewport);
                 let stored = F::from_bits(F::load(words));
                 live = live & self.compare.test(new, stored);

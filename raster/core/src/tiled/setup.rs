@@ -1,6 +1,6 @@
 //! Triangle setup, sixteen at a time and in 32-bit integers whatever a triangle's size.
 
-use twinpass_maths::lanes::{Packed, Wide, Word};
+use twinpass_maths::lanes::{Mask, Packed, Wide, Word};
 use twinpass_maths::vector::Vec4;
 
 use super::inlined;
@@ -72,6 +72,30 @@ impl Edges {
         self.at_origin.broadcast::<F>(triangle)
             + self.per_column.broadcast::<F>(triangle) * column
             + self.per_row.broadcast::<F>(triangle) * row
+    }
+}
+
+/// The steps of three [`Edges`] as halves of a word, which takes a third of the arithmetic.
+pub(crate) struct ShortSteps([Row; 3]);
+
+impl ShortSteps {
+    /// `None` if a step doesn't fit: that of an edge about 128 pixels long.
+    #[inline(always)]
+    pub fn new<F: Wide>(edges: &[Edges; 3]) -> Option<Self> {
+        let mut all = F::Word::splat(0);
+        let rows = inlined!(|edge| {
+            let Edges { per_column, per_row, .. } = &edges[edge];
+            let (low, high) = (F::load(&per_column.0), F::load(&per_row.0));
+            all = all | (low + 0x8000) | (high + 0x8000);
+            Row::of::<F>(low & 0xffff | high << 16)
+        });
+        (!F::Word::splat(0).lt(all >> 16).any()).then_some(Self(rows))
+    }
+
+    /// What an edge function gains from the origin to pixels whose column is the low half.
+    #[inline(always)]
+    pub fn rise<F: Wide>(&self, edge: usize, triangle: usize, pixels: F::Word) -> F::Word {
+        F::dot_halves(self.0[edge].broadcast::<F>(triangle), pixels)
     }
 }
 

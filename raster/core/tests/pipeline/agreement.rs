@@ -131,6 +131,19 @@ proptest! {
     }
 }
 
+/// A depth pass takes another route for edges of under 128 pixels.
+#[test]
+fn edges_on_each_side_of_the_short_limit_cover_the_same() {
+    for length in [127.99, 128.0, 128.01, -127.99, -128.0, -128.01] {
+        let corners = [[130.3, 131.6], [130.3 + length, 140.0], [120.0, 131.6 + length]];
+        let mut pass = Pass::new([384; 2], corners.map(|it| at([384; 2], it, 0.5, 1.0)));
+        pass.colours.clear();
+        pass.state().depth =
+            DepthState { compare: Compare::Greater, write: true, bias: DepthBias::default() };
+        assert!(pass.check()[0].to_rows().iter().filter(|&&it| it != 0).count() > 7000);
+    }
+}
+
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
