@@ -247,3 +247,34 @@ fn a_catalogue(#[case] rows: String, #[case] phrase: &str) {
 fn a_lut() {
     refuses(&with_file("a.cube", "LUT_3D_SIZE 100000\n"), "verify cube --lut a.cube", "100000");
 }
+
+#[rstest]
+#[case::inlined(
+    numbered(40, |at| format!("fn g{at}(x: f32) -> f32 {{ return g{0}(g{0}(x)); }}\n", at + 1))
+        + "fn g40(x: f32) -> f32 { return x * x; }",
+    "more than 4194304"
+)]
+#[case::deep_calls(
+    numbered(20_000, |at| format!("fn g{at}(x: f32) -> f32 {{ return g{}(x); }}\n", at + 1))
+        + "fn g20000(x: f32) -> f32 { return x; }",
+    "more than 128 calls"
+)]
+#[case::private_array(
+    "var<private> all: array<f32, 99999999>; fn g0(x: f32) -> f32 { all[u32(x)] = x; return all[1]; }".into(),
+    "more than"
+)]
+#[case::whole_value(
+    "fn g0(x: f32) -> f32 { let all = array<array<f32, 9999>, 9999>(); return all[u32(x)][1]; }".into(),
+    "more than"
+)]
+#[case::nesting(format!("fn g0(x: f32) -> f32 {{ return {}x; }}", "(".repeat(500_000)), "tonemap")]
+#[case::file(" ".repeat(1 << 20), "1 MiB")]
+fn a_shader(#[case] declarations: String, #[case] phrase: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.copy("gpu/shaders", "shaders");
+    sandbox.edit("shaders/tonemap.wgsl", |source| {
+        let (head, rest) = source.split_once("@fragment").unwrap();
+        format!("{declarations}\n{head}@fragment{}", rest.replacen('{', "{ _ = g0(1.5);", 1))
+    });
+    refuses(&sandbox, "verify mirrored-triangle --shaders shaders", phrase);
+}

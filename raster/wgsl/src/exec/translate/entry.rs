@@ -42,6 +42,7 @@ pub fn translate(
         writes: Writes::new(module),
         has_derivatives: stage == Stage::Fragment && has_derivatives(module, entry),
         graph: Graph::new(),
+        statements: 0,
         bindings: Vec::new(),
         memory: MemorySizes::default(),
         scratch_top: 0,

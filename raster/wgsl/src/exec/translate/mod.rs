@@ -50,6 +50,8 @@ struct Translator<'a> {
     has_derivatives: bool,
 
     graph: Graph,
+    /// How many have been translated, with a function's counted at each call.
+    statements: u64,
     bindings: Vec<Binding>,
     memory: MemorySizes,
     /// How much scratch memory the functions that are now running have taken.

@@ -12,6 +12,8 @@ use crate::exec::{Feature, Kind};
 
 /// Inlining can multiply a shader's size at every level of calls.
 const MOST_VALUES: u32 = 1 << 22;
+/// Each call that is being inlined takes some of the stack.
+const MOST_DEPTH: u32 = 128;
 
 impl<'a> Translator<'a> {
     /// Runs `function`, and gives the scalars of its result.
@@ -64,7 +66,10 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn statement(&mut self, statement: &'a Statement) -> Result {
-        self.limited(self.graph.next().index() as u64, MOST_VALUES, "operations once inlined")?;
+        // Statements count too, since those that fold away take time and leave no operation.
+        self.statements += 1;
+        let size = self.statements.max(self.graph.next().index() as u64);
+        self.limited(size, MOST_VALUES, "operations once inlined")?;
         if self.is_tracing {
             self.note_statement(statement)?;
         }
@@ -99,7 +104,11 @@ impl<'a> Translator<'a> {
             Statement::Call { function, ref arguments, result } => {
                 let arguments = arguments.iter().map(|&x| self.term(x)).collect::<Result<_>>()?;
                 let (callee, info) = (&self.module.functions[function], &self.info[function]);
-                self.depth += 1;
+                self.depth = self.limited(
+                    u64::from(self.depth) + 1,
+                    MOST_DEPTH,
+                    "calls, each within the last",
+                )?;
                 let scalars = self.call(callee, info, arguments)?;
                 self.depth -= 1;
                 self.define(result, scalars)?;

@@ -49,6 +49,22 @@ fn overrides(#[case] given: &[(&str, f64)], #[case] message: &str) {
 }
 
 #[test]
+fn calls_nest_to_their_limit_and_no_further() {
+    let nested = |depth: u32| {
+        let call = |at| {
+            format!("fn g{at}(i: u32) -> u32 {{ if i > 0 {{ return g{}(i); }} return 0; }}", at + 1)
+        };
+        let calls = String::from_iter((2..depth).map(call));
+        format!(
+            "fn answer(i: u32) -> u32 {{ return g2(i); }} {calls} fn g{depth}(i: u32) -> u32 {{ return i; }}"
+        )
+    };
+    super::check(&nested(128), |i| i);
+    let message = refusal(&each_invocation(&nested(129)), &[]).to_string();
+    assert_eq!(message, "the shader needs more than 128 calls, each within the last");
+}
+
+#[test]
 fn a_missing_entry_point_or_an_invalid_module() {
     let missing = refusal("@fragment fn compute() {}", &[]);
     assert_eq!(missing.to_string(), "the shader has no Compute entry point called `compute`");
