@@ -14,27 +14,30 @@ use twinpass_store::{Entry, Project, Run, Shard};
 use crate::outputs::{self, Outputs};
 use crate::terminal::{Progress, bad, good, harmless, notable};
 
-/// The seconds of CPU that each large scene took on an AMD EPYC with lavapipe 22.3. A stale figure
-/// only unbalances the shards.
+/// The seconds that each large scene takes on two cores with lavapipe. A stale figure only
+/// unbalances the shards.
 const COSTS: &[(&str, u32)] = &[
-    ("city", 124),
-    ("lights", 58),
-    ("crowd", 44),
-    ("dogfight", 39),
-    ("ships", 16),
-    ("sortie", 14),
-    ("patrol", 12),
-    ("materials", 11),
-    ("glassworks", 8),
-    ("patterns", 9),
-    ("lamp-room", 7),
-    ("lit-wall", 6),
-    ("puppet", 5),
+    ("city", 38),
+    ("crowd", 22),
+    ("lights", 20),
+    ("dogfight", 18),
+    ("planet", 18),
+    ("giant-patch", 15),
+    ("earth-patch", 10),
+    ("ships", 10),
+    ("post", 9),
+    ("sortie", 9),
+    ("msaa", 8),
+    ("baked", 6),
+    ("glassworks", 3),
+    ("lamp-room", 3),
+    ("materials", 3),
+    ("patrol", 3),
 ];
 /// That of any other built-in scene.
-const SMALL_COST: u32 = 2;
+const SMALL_COST: u32 = 1;
 /// A guess that needs no look at the file, so that every machine makes the same.
-const FILE_COST: u32 = 10;
+const FILE_COST: u32 = 5;
 
 #[derive(Args)]
 pub struct Verify {
