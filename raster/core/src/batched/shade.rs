@@ -283,6 +283,10 @@ fn store_plane<F: Packed>(plane: Plane<F>, planes: &mut Planes, first_quad: usiz
 /// For each of the lanes from `first` on, its quad's word.
 #[inline(always)]
 fn spread<F: Packed>(row: &Row, first: usize) -> F::Word {
+    // With AVX-512, the compiler may make gathers of the loop below, which take ten times as long.
+    if F::has_fast_lookup() {
+        return F::lookup(&row.0, (F::load(&tiled::LANES) + first as u32) >> 2);
+    }
     let words = &row.0[first / 4..][..F::LANES / 4];
     F::load(&each::<_, 16>(|lane| words[lane % F::LANES / 4]))
 }

@@ -126,13 +126,18 @@ impl Part {
 
     #[inline(always)]
     fn put<F: Packed>(self, value: Vec4<F>, result: &mut [Lanes; 4]) {
-        // An iterator over the vectors copies them askew, and reading them back then stalls.
-        let [red, green, blue, alpha] = result;
-        F::store(value.x.to_bits(), &mut red[self.first..]);
-        F::store(value.y.to_bits(), &mut green[self.first..]);
-        F::store(value.z.to_bits(), &mut blue[self.first..]);
-        F::store(value.w.to_bits(), &mut alpha[self.first..]);
+        put(value, result, self.first);
     }
+}
+
+#[inline(always)]
+fn put<F: Packed, const N: usize>(value: Vec4<F>, channels: &mut [[u32; N]; 4], first: usize) {
+    // An iterator over the vectors copies them askew, and reading them back then stalls.
+    let [red, green, blue, alpha] = channels;
+    F::store(value.x.to_bits(), &mut red[first..]);
+    F::store(value.y.to_bits(), &mut green[first..]);
+    F::store(value.z.to_bits(), &mut blue[first..]);
+    F::store(value.w.to_bits(), &mut alpha[first..]);
 }
 
 fn run(simd: Simd, mask: u64, mut batch: impl Batch) {

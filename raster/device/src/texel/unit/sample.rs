@@ -11,7 +11,7 @@ use twinpass_wgsl::filtering::{BIAS_RANGE, Face, off_the_edges};
 
 use super::filter::Lookup;
 use super::window::{Shape, Window};
-use super::{Batch, Part, outlined};
+use super::{Batch, Part, outlined, put};
 use crate::texel::Sampler;
 
 /// How far a footprint's aspect ratio may pass an integer without earning another sample. Rounding
@@ -184,10 +184,7 @@ impl Batch for Sampling<'_> {
                 #[inline(always)]
                 |row| F::from_bits(F::load(&rows[row][first..])),
             );
-            let colour = texture.sample(*sampler, vec2(u, v), layer, Some(lod)).to_array();
-            for channel in 0..4 {
-                F::store(colour[channel].to_bits(), &mut rows[channel][first..]);
-            }
+            put(texture.sample(*sampler, vec2(u, v), layer, Some(lod)), &mut rows, first);
         }
         let mut first = 0;
         for part in Part::all::<F>(mask) {
