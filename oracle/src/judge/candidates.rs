@@ -23,11 +23,19 @@ pub(super) struct Candidate {
     pub draw: u32,
     pub instance: u32,
     pub triangle: u32,
+    /// Which of the pixel's samples the texel is, in a multisampled draw.
+    sample: Option<u8>,
     pub front_facing: bool,
     pub coverage: Coverage,
     /// See [`Triangle::doubtful_side`].
     pub doubtful_side: Option<u8>,
     pub depth: Span,
+}
+
+impl Candidate {
+    pub fn sample(&self) -> Option<usize> {
+        self.sample.map(usize::from)
+    }
 }
 
 /// The texels in question, as a depth buffer that hides whatever can't bear on their verdicts.
@@ -142,6 +150,7 @@ impl Search<'_> {
                             draw: self.draw as u32,
                             instance,
                             triangle: number,
+                            sample: self.sample.map(|it| it as u8),
                             front_facing,
                             coverage,
                             doubtful_side: (coverage == Coverage::Maybe)

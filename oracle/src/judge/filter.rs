@@ -8,7 +8,8 @@ use twinpass_maths::lanes::{Bits, each};
 use twinpass_maths::sampling::{Filter, Sampler, Wrap};
 use twinpass_raster::{Texture, convert};
 
-use super::span::{Colour, Span, hull, lesser};
+use super::span::{Colour, Span, greater, lesser};
+use super::vectors::widely;
 
 /// Weights have eight bits, in Direct3D and on every Vulkan driver that we know.
 const WEIGHT_STEP: f64 = 1.0 / 256.0;
@@ -31,15 +32,21 @@ pub(super) fn bounds(
     layer: u32,
     lod: Span,
 ) -> Colour {
-    let magnified = (lod.low <= 0.0).then_some((sampler.magnify, Span::point(0)));
-    let minified = (lod.high > 0.0).then_some((sampler.minify, lod));
-    let mut taps = Taps { texture, layer, wrap: sampler.wrap, uv, seen: None };
-    let filtered = magnified
-        .into_iter()
-        .chain(minified)
-        .map(|(filter, lod)| taps.mips(filter, sampler.mips, lod));
-    let (filtered, seen) = (filtered.reduce(hull), taps.seen);
-    let (Some(filtered), Some(seen)) = (filtered, seen) else { return [Span::ANY; 4] };
+    let (filtered, seen) = widely(
+        #[inline(always)]
+        || {
+            let mut taps = Taps { texture, layer, wrap: sampler.wrap, uv, seen: Range::EMPTY };
+            let mut filtered = Range::EMPTY;
+            let ways = [(sampler.magnify, Span::point(0)), (sampler.minify, lod)];
+            for ((filter, lod), is_taken) in ways.into_iter().zip([lod.low <= 0.0, lod.high > 0.0])
+            {
+                if is_taken {
+                    filtered.join(taps.mips(filter, sampler.mips, lod));
+                }
+            }
+            (filtered.spans(), taps.seen.spans())
+        },
+    );
 
     // However coarse the arithmetic, a blend stays among the texels that went into it.
     each(|part| match texture.format().channels().get(part).map(|channel| channel.encoding) {
@@ -65,27 +72,63 @@ pub(super) fn level_of_detail(texture: &Texture, [u, v]: [[Span; 2]; 2]) -> Span
         .widened(LEVEL_ERROR)
 }
 
+/// A value for each channel.
+type Channels = [f64; 4];
+
+/// The least and the greatest of some colours, with the ends apart so that each fills a vector.
+#[derive(Clone, Copy)]
+struct Range {
+    low: Channels,
+    high: Channels,
+}
+
+impl Range {
+    const EMPTY: Self = Self { low: [f64::INFINITY; 4], high: [f64::NEG_INFINITY; 4] };
+
+    /// A channel that is NaN may be anything.
+    #[inline(always)]
+    fn of(colour: Channels) -> Self {
+        let end =
+            |limit: f64| each(|part| if colour[part].is_nan() { limit } else { colour[part] });
+        Self { low: end(f64::NEG_INFINITY), high: end(f64::INFINITY) }
+    }
+
+    #[inline(always)]
+    fn join(&mut self, other: Self) {
+        self.low = each(|part| lesser(self.low[part], other.low[part]));
+        self.high = each(|part| greater(self.high[part], other.high[part]));
+    }
+
+    #[inline(always)]
+    fn spans(self) -> Colour {
+        each(|part| Span::new(self.low[part], self.high[part]))
+    }
+}
+
 #[inline(always)]
-fn blend(a: Colour, b: Colour, weight: f64) -> Colour {
+fn blend(a: Channels, b: Channels, weight: f64) -> Channels {
     each(|part| a[part] * (1.0 - weight) + b[part] * weight)
 }
 
-/// The least colour that holds `value` at the ends of `span`, which isn't negative, and at the
-/// integers between. A piecewise linear function peaks at one of these.
-#[inline(always)]
-fn over(span: Span, value: impl Fn(f64) -> Colour) -> Colour {
-    let (mut all, mut place) = (value(span.low), span.low);
-    while place < span.high {
-        place = lesser(f64::from(place as u32 + 1), span.high);
-        all = hull(all, value(place));
-    }
-    all
+/// The part of a span that lies between two neighbouring whole numbers. What is linear between them
+/// peaks at its ends.
+struct Cell {
+    /// Both are the same if the span is one whole number.
+    sides: [i64; 2],
+    /// The weight of the second side, at each end.
+    weights: [f64; 2],
 }
 
-/// `value.floor()`, which is a call where a CPU need not have SSE4.
 #[inline(always)]
-fn floor(value: f64) -> i64 {
-    value as i64 - i64::from((value as i64 as f64) > value)
+fn cells(span: Span) -> impl Iterator<Item = Cell> {
+    let (first, last) = (span.low.floor() as i64, span.high.ceil() as i64);
+    (first..last.max(first + 1)).map(
+        #[inline(always)]
+        move |side| {
+            let Span { low, high } = (span - Span::point(side as f64)).clamped(0.0, 1.0);
+            Cell { sides: [side, last.min(side + 1)], weights: [low, high] }
+        },
+    )
 }
 
 struct Taps<'a> {
@@ -93,74 +136,73 @@ struct Taps<'a> {
     layer: u32,
     wrap: [Wrap; 2],
     uv: [Span; 2],
-    /// The range of every texel read.
-    seen: Option<Colour>,
+    /// Every texel read.
+    seen: Range,
 }
 
 impl Taps<'_> {
-    fn mips(&mut self, filter: Filter, mips: Option<Filter>, lod: Span) -> Colour {
+    #[inline(always)]
+    fn mips(&mut self, filter: Filter, mips: Option<Filter>, lod: Span) -> Range {
         let lod = lod
             .clamped(0.0, if mips.is_some() { f64::from(self.texture.levels() - 1) } else { 0.0 });
         let lod = if mips == Some(Filter::Linear) { lod } else { lod.map(f64::round) };
-        let first = lod.low.floor();
-        let levels: Vec<_> =
-            (first as u32..=lod.high.ceil() as u32).map(|it| self.level(filter, it)).collect();
-        let at = |lod: f64| {
-            blend(
-                levels[(lod.floor() - first) as usize],
-                levels[(lod.ceil() - first) as usize],
-                lod - lod.floor(),
-            )
-        };
-        over(lod, at)
+        let (mut all, mut finer) = (Range::EMPTY, None::<Range>);
+        for level in lod.low.floor() as u32..lod.high.ceil() as u32 + 1 {
+            let coarser = self.level(filter, level);
+            if let Some(finer) = finer.replace(coarser) {
+                let weights = (lod - Span::point(level - 1)).clamped(0.0, 1.0);
+                for weight in [weights.low, weights.high] {
+                    let low = Range::of(blend(finer.low, coarser.low, weight)).low;
+                    all.join(Range { low, ..Range::of(blend(finer.high, coarser.high, weight)) });
+                }
+            } else if lod.high == f64::from(level) {
+                all = coarser;
+            }
+        }
+        all
     }
 
-    fn level(&mut self, filter: Filter, level: u32) -> Colour {
+    #[inline(always)]
+    fn level(&mut self, filter: Filter, level: u32) -> Range {
         let size = self.texture.level_size(level);
-        let [x, y] = each(|axis| {
-            let texels =
-                self.uv[axis].rounded(2.0).widened(COORDINATE_STEP) * f64::from(size[axis]);
-            // On a level one texel wide, every coordinate reads the same.
-            let texels =
-                if size[axis] == 1 { Span::point(0.5) } else { texels.widened(WEIGHT_STEP) };
-            if filter == Filter::Linear {
-                texels - Span::point(0.5)
-            } else {
-                texels.map(f64::floor)
-            }
-        });
+        let (x, y) = (self.place(filter, 0, size[0]), self.place(filter, 1, size[1]));
         if !(x.high - x.low < MAX_FOOTPRINT && y.high - y.low < MAX_FOOTPRINT) {
-            let is_normalised = matches!(
-                self.texture.format().channels()[0].encoding,
-                Encoding::Unorm8 | Encoding::Srgb8
-            );
-            return self.saw([if is_normalised { Span::new(0.0, 1.0) } else { Span::ANY }; 4]);
+            let any = match self.texture.format().channels()[0].encoding {
+                Encoding::Unorm8 | Encoding::Srgb8 => Range { low: [0.0; 4], high: [1.0; 4] },
+                _ => Range::of([f64::NAN; 4]),
+            };
+            self.seen.join(any);
+            return any;
         }
-        let (first, last) = ([floor(x.low), floor(y.low)], [-floor(-x.high), -floor(-y.high)]);
-        let width = (last[0] - first[0] + 1) as usize;
-        let (format, mut footprint) = (self.texture.format(), Vec::with_capacity(4 * width));
-        for row in first[1]..last[1] + 1 {
-            let row = wrapped(self.wrap[1], row, size[1]);
-            for column in first[0]..last[0] + 1 {
-                let place = [wrapped(self.wrap[0], column, size[0]), row];
-                let texel = decode(format, self.texture.texel(place, self.layer, level));
-                self.saw(each(|part| Span::point(texel[part])));
-                footprint.push(texel);
+        let mut all = Range::EMPTY;
+        for down in cells(y) {
+            for across in cells(x) {
+                let mut texels = [[0.0; 4]; 4];
+                for (at, texel) in texels.iter_mut().enumerate() {
+                    let column = wrapped(self.wrap[0], across.sides[at % 2], size[0]);
+                    let row = wrapped(self.wrap[1], down.sides[at / 2], size[1]);
+                    let words = self.texture.texel([column, row], self.layer, level);
+                    *texel = decode(self.texture.format(), words);
+                    self.seen.join(Range::of(*texel));
+                }
+                for weight in across.weights {
+                    let upper = blend(texels[0], texels[1], weight);
+                    let lower = blend(texels[2], texels[3], weight);
+                    all.join(Range::of(blend(upper, lower, down.weights[0])));
+                    all.join(Range::of(blend(upper, lower, down.weights[1])));
+                }
             }
         }
-        let (x, y) = (x - Span::point(first[0] as f64), y - Span::point(first[1] as f64));
-        let bilinear = |x: f64, y: f64| {
-            let across = |row: usize| between(x, |column| footprint[row * width + column]);
-            let blended = between(y, across);
-            each(|part| Span::point(blended[part]))
-        };
-        over(y, |y| over(x, |x| bilinear(x, y)))
+        all
     }
 
-    #[inline]
-    fn saw(&mut self, colour: Colour) -> Colour {
-        self.seen = Some(self.seen.map_or(colour, |seen| hull(seen, colour)));
-        colour
+    /// Where a level of `size` is read along one axis, in texels from the first one's centre.
+    #[inline(always)]
+    fn place(&self, filter: Filter, axis: usize, size: u32) -> Span {
+        let texels = self.uv[axis].rounded(2.0).widened(COORDINATE_STEP) * f64::from(size);
+        // On a level one texel wide, every coordinate reads the same.
+        let texels = if size == 1 { Span::point(0.5) } else { texels.widened(WEIGHT_STEP) };
+        if filter == Filter::Linear { texels - Span::point(0.5) } else { texels.map(f64::floor) }
     }
 }
 
@@ -176,20 +218,9 @@ fn wrapped(wrap: Wrap, index: i64, size: u32) -> u32 {
     }) as u32
 }
 
-/// The blend of the values at the whole numbers on each side of `place`, which isn't negative.
-#[inline(always)]
-fn between(place: f64, value: impl Fn(usize) -> [f64; 4]) -> [f64; 4] {
-    let whole = place as u32;
-    let (before, weight) = (value(whole as usize), place - f64::from(whole));
-    if weight == 0.0 {
-        return before;
-    }
-    let after = value(whole as usize + 1);
-    each(|part| before[part] * (1.0 - weight) + after[part] * weight)
-}
-
 /// A texel's value. The formats of every material are looked up.
-fn decode(format: Format, words: [u32; 4]) -> [f64; 4] {
+#[inline(always)]
+fn decode(format: Format, words: [u32; 4]) -> Channels {
     static BYTES: LazyLock<[[f64; 256]; 2]> = LazyLock::new(|| {
         let value = |encoding, byte| convert::decode_channel::<f32>(encoding, Bits(byte)).into();
         [Encoding::Unorm8, Encoding::Srgb8].map(|it| each(|byte| value(it, byte as u32)))
@@ -198,6 +229,11 @@ fn decode(format: Format, words: [u32; 4]) -> [f64; 4] {
     match format {
         Format::Rgba8Unorm => [linear[r], linear[g], linear[b], linear[a]],
         Format::Rgba8UnormSrgb => [srgb[r], srgb[g], srgb[b], linear[a]],
-        _ => convert::decode::<f32>(format, words.map(Bits)).to_array().map(f64::from),
+        _ => decode_slowly(format, words),
     }
+}
+
+#[inline(never)]
+fn decode_slowly(format: Format, words: [u32; 4]) -> Channels {
+    convert::decode::<f32>(format, words.map(Bits)).to_array().map(f64::from)
 }

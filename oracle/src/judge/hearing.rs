@@ -5,11 +5,15 @@ use std::ops::BitOr;
 use twinpass_maths::format::Format;
 use twinpass_picture::{Picture, Texel};
 
+use super::candidates::Candidate;
+use super::setup::{Setup, Setups};
 use super::span::{Colour, Span};
+use super::stage::{Outcome, Settles};
 use super::{Case, Pair, Rule, Verdict};
 
 pub(super) struct Hearing<'a> {
     pub case: &'a Case<'a>,
+    setups: &'a Setups,
     /// The texel's place in reading order.
     pub index: usize,
     /// One bit for each attachment that must be accounted for.
@@ -27,8 +31,8 @@ pub(super) struct Misses {
 }
 
 impl<'a> Hearing<'a> {
-    pub fn new(case: &'a Case<'a>, index: usize, disputed: u16) -> Self {
-        Self { case, index, disputed, closest: None, doubt: None }
+    pub fn new(case: &'a Case<'a>, setups: &'a Setups, index: usize, disputed: u16) -> Self {
+        Self { case, setups, index, disputed, closest: None, doubt: None }
     }
 
     pub fn pixel(&self) -> [u32; 2] {
@@ -48,6 +52,14 @@ impl<'a> Hearing<'a> {
         let Pair { expected, actual } = self.case.pairs[0];
         let depth = |picture: &Picture| f32::from_bits(picture.words[self.index]).into();
         (self.disputed == 1).then(|| [depth(expected), depth(actual)])
+    }
+
+    /// Every way that this stage's fragment shader can end on `candidate`, or as many as it takes
+    /// to find one that `settles` the texel.
+    pub fn shade(&self, number: usize, candidate: &Candidate, settles: Settles) -> Vec<Outcome> {
+        let (stage, rules) = (&self.case.stages[number], self.case.profile.rules);
+        let setup = self.setups.get(number, candidate, || Setup::new(stage, candidate, rules));
+        stage.shade(candidate, &setup, self.pixel(), settles)
     }
 
     /// How an account fares in which this attachment holds one of `values`.

@@ -33,8 +33,7 @@ pub(super) fn hear_screen(hearing: &mut Hearing) {
 
 /// Hears the triangles that may cover a texel and be no farther than its `depth`, in draw order.
 pub(super) fn hear(hearing: &mut Hearing, candidates: &[Candidate], depth: f64) {
-    let (case, pixel) = (hearing.case, hearing.pixel());
-    let (stage, mut fold, mut rest) = (&case.stages[0], Fold::new(hearing), candidates);
+    let (stage, mut fold, mut rest) = (&hearing.case.stages[0], Fold::new(hearing), candidates);
     while let [first, others @ ..] = rest {
         let is_shared = others.first().is_some_and(|next| share_a_side(stage, first, next));
         let rivals;
@@ -44,9 +43,9 @@ pub(super) fn hear(hearing: &mut Hearing, candidates: &[Candidate], depth: f64) 
         }
         let edge = (first.coverage == Coverage::Maybe && !is_shared).then_some(Rule::Edge);
         let tie = rivals.iter().any(|it| it.depth.rounded(1.0).low < depth).then_some(Rule::Tie);
-        let outcomes =
-            rivals.iter().flat_map(|it| stage.shade(it, pixel, case.profile.rules, &|_| false));
-        fold.add(first.draw as usize, &Vec::from_iter(outcomes), edge.or(tie));
+        let outcomes: Vec<_> =
+            rivals.iter().flat_map(|it| fold.hearing.shade(0, it, &|_| false)).collect();
+        fold.add(first.draw as usize, &outcomes, edge.or(tie));
     }
     fold.finish();
 }

@@ -15,16 +15,19 @@ mod nearest;
 mod paths;
 mod polygon;
 mod rounding;
+mod setup;
 mod span;
 mod stage;
 mod store;
 mod triangle;
+mod vectors;
 mod window;
 
 use candidates::{Candidate, Floors};
 use hearing::Hearing;
 use rayon::prelude::*;
 pub(crate) use rounding::{LEAST_SMALL_FLOAT, Radiances};
+use setup::Setups;
 pub(crate) use stage::Stage;
 use twinpass_frame::passes::Blend;
 use twinpass_picture::Picture;
@@ -102,8 +105,8 @@ impl Case<'_> {
 
     /// The verdict on each texel that has a bit set, for an attachment that must be accounted for.
     pub fn judge_texels(&self, disputed: &[u16]) -> Vec<Option<Verdict>> {
-        let verdict = |index: usize, candidates: &mut [Candidate]| {
-            let mut hearing = Hearing::new(self, index, disputed[index]);
+        let verdict = |setups: &Setups, index: usize, candidates: &mut [Candidate]| {
+            let mut hearing = Hearing::new(self, setups, index, disputed[index]);
             match self.kind {
                 Kind::Compute => hear_invocation(&mut hearing),
                 Kind::Screen => layers::hear_screen(&mut hearing),
@@ -122,14 +125,18 @@ impl Case<'_> {
             let floors = Floors { size: self.pairs[0].expected.size, depths };
             for mut candidates in candidates::find(&self.stages[0], self.profile, &floors) {
                 let texels = candidates.par_chunk_by_mut(|a, b| a.index == b.index);
-                let judged: Vec<_> =
-                    texels.map(|it| (it[0].index, verdict(it[0].index as usize, it))).collect();
+                let judge = |setups: &mut Setups, it: &mut [Candidate]| {
+                    (it[0].index, verdict(setups, it[0].index as usize, it))
+                };
+                let judged: Vec<_> = texels.map_init(Setups::new, judge).collect();
                 judged.into_iter().for_each(|(index, verdict)| verdicts[index as usize] = verdict);
             }
         }
         let rest = verdicts.par_iter_mut().enumerate();
         rest.filter(|(index, verdict)| disputed[*index] != 0 && verdict.is_none())
-            .for_each(|(index, unheard)| *unheard = verdict(index, &mut []));
+            .for_each_init(Setups::new, |setups, (index, it)| {
+                *it = verdict(setups, index, &mut [])
+            });
         verdicts
     }
 

@@ -57,8 +57,7 @@ pub(super) fn hear_at(hearing: &mut Hearing, candidates: &[Candidate], depth: f6
         }
         if depth > 0.0 && candidate.depth.rounded(1.0).contains(depth) {
             let settles = |it: &Outcome| hearing.storing(0, &it.colours).is_none();
-            let outcomes =
-                case.stages[0].shade(candidate, hearing.pixel(), case.profile.rules, &settles);
+            let outcomes = hearing.shade(0, candidate, &settles);
             if outcomes.len() > 1 {
                 hearing.doubt(Rule::Threshold);
             }
@@ -90,12 +89,12 @@ fn shade(hearing: &Hearing, candidate: &Candidate, accounts: &mut Vec<(Span, Mis
     let is_shaded = (1..case.pairs.len()).any(|attachment| hearing.disputes(attachment));
     let (mut may_be_discarded, mut first) = (false, 1);
     accounts.push((candidate.depth, Misses::default()));
-    for stage in &case.stages {
+    for (number, stage) in case.stages.iter().enumerate() {
         let discards = || stage.draws[candidate.draw as usize].program.interface().discards;
         let is_needed = if stage.colours == 0 { discards() } else { is_shaded };
         if is_needed && accounts.len() > start {
             let settles = |it: &Outcome| hearing.storing(first, &it.colours).is_none();
-            let outcomes = stage.shade(candidate, hearing.pixel(), case.profile.rules, &settles);
+            let outcomes = hearing.shade(number, candidate, &settles);
             may_be_discarded |= outcomes.iter().any(|it| it.may_be_discarded);
             let earlier = accounts.split_off(start);
             for outcome in outcomes.iter().filter(|it| it.may_be_kept) {

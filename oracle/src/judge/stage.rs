@@ -4,15 +4,16 @@ use twinpass_maths::lanes::{Bits, Mask, Quad, Real, each};
 use twinpass_maths::vector::{Vec4, vec4};
 use twinpass_passes::Consumer;
 use twinpass_raster::{
-    Compute, Dispatch, Draw, Fragment, Interface, Program, Rules, Vertex, samples,
+    Compute, Dispatch, Draw, Fragment, Interface, Needs, Program, Vertex, samples,
 };
 
 use super::candidates::Candidate;
 use super::interval::{Interval, Maybe};
 use super::paths::{branches, branches_until};
+use super::setup::Setup;
 use super::span::{Colour, Span};
-use super::triangle::Triangle;
-use super::window::{Window, centre};
+use super::triangle::Weights;
+use super::window::centre;
 
 /// What one pass is given to do: draws, or else dispatches.
 #[derive(Default)]
@@ -36,6 +37,7 @@ pub(super) type Settles<'a> = &'a dyn Fn(&Outcome) -> bool;
 /// A [`Program`] on intervals, with its type forgotten.
 pub(super) trait Twin: Sync {
     fn interface(&self) -> Interface;
+    fn needs(&self) -> Needs;
     fn positions(&self, instance: u32, vertices: [u32; 4]) -> [Vec4<Span>; 4];
     fn varyings(&self, instance: u32, vertices: [u32; 4], varyings: &mut [Interval]);
     fn fragment(&self, fragment: &Fragment<Interval>, colours: &mut [Vec4<Interval>]) -> Maybe;
@@ -59,38 +61,38 @@ impl Stage<'_> {
     pub(super) fn shade(
         &self,
         candidate: &Candidate,
+        Setup { triangle, varyings }: &Setup,
         texel: [u32; 2],
-        rules: Rules,
         settles: Settles,
     ) -> Vec<Outcome> {
-        let draw = &self.draws[candidate.draw as usize];
-        let (twin, interface) = (&*draw.program, draw.program.interface());
-        let [a, b, c] = draw.indices.as_chunks().0[candidate.triangle as usize];
-        let (pixel, sample) = match samples::held_by(texel) {
-            (pixel, sample) if draw.state.multisampled => (pixel, Some(sample)),
-            _ => (texel, None),
-        };
-        let window = Window::new(draw.state.viewport, rules).about(sample);
-        let corners = twin.positions(candidate.instance, [a, b, c, a]).map(|it| window.corner(it));
-        let triangle = Triangle::new(&window, each(|corner| &corners[corner]));
-        let triangle = triangle.expect("a candidate is in view");
+        let (twin, sample) = (&*self.draws[candidate.draw as usize].program, candidate.sample());
+        let pixel = if sample.is_some() { samples::held_by(texel).0 } else { texel };
+        let (needs, perspective, own) =
+            (twin.needs(), twin.interface().perspective, lane_of(pixel));
         // Whichever sample is judged, the shader runs at the centres of the pixels themselves.
         let offset = sample.map_or([0.0; 2], samples::offset).map(f64::from);
-        let weights = quad(pixel)
-            .map(|it| triangle.weights(each(|axis| centre(it)[axis] - offset[axis]), pixel));
+        let weights_at = |at| triangle.weights(each(|axis| centre(at)[axis] - offset[axis]), pixel);
+        let weights = if needs == Needs::Nothing {
+            [weights_at(pixel); 4]
+        } else {
+            quad(pixel).map(weights_at)
+        };
 
-        let mut varyings = vec![Interval::splat(0.0); interface.varyings()];
-        twin.varyings(candidate.instance, [a, b, c, a], &mut varyings);
-        for (index, varying) in varyings.iter_mut().enumerate() {
-            let [a, b, c] = each(|corner| varying.lane(corner));
-            let is_flat = index >= interface.perspective;
-            *varying =
-                Interval::from_fn(|at| if is_flat { a } else { weights[at].varying([a, b, c]) });
-        }
-        let depth = Interval::from_fn(|lane| triangle.depth(&weights[lane]));
-        let inverse_w = Interval::from_fn(|lane| triangle.w(&weights[lane]).recip());
-        let front_facing = candidate.front_facing;
-        self.run(twin, (pixel, sample), [depth, inverse_w], front_facing, &varyings, settles)
+        let varying = |(index, &corners): (usize, &[Span; 3])| match needs {
+            _ if index >= perspective => Interval::all(corners[0]),
+            Needs::Varyings(first) if !(first..first + 4).contains(&index) => {
+                Interval::all(weights[own].varying(corners))
+            }
+            Needs::Nothing => Interval::all(weights[own].varying(corners)),
+            _ => Interval::from_fn(|lane| weights[lane].varying(corners)),
+        };
+        let varyings: Vec<_> = varyings.iter().enumerate().map(varying).collect();
+        let across = |value: &dyn Fn(&Weights) -> Span| match needs {
+            Needs::Quad => Interval::from_fn(|lane| value(&weights[lane])),
+            _ => Interval::all(value(&weights[own])),
+        };
+        let place = [across(&|it| triangle.depth(it)), across(&|it| triangle.w(it).recip())];
+        self.run(twin, (pixel, sample), place, candidate.front_facing, &varyings, settles)
     }
 
     /// The same for a draw of the full-screen triangle, which lies at depth zero and faces the front.
@@ -113,13 +115,13 @@ impl Stage<'_> {
     fn run(
         &self,
         twin: &dyn Twin,
-        (pixel @ [x, y], sample): ([u32; 2], Option<usize>),
+        (pixel, sample): ([u32; 2], Option<usize>),
         [depth, inverse_w]: [Interval; 2],
         front_facing: bool,
         varyings: &[Interval],
         settles: Settles,
     ) -> Vec<Outcome> {
-        let (quad, lane) = (quad(pixel), (y % 2 * 2 + x % 2) as usize);
+        let (quad, lane) = (quad(pixel), lane_of(pixel));
         let [column, row] =
             each(|axis| Interval::from_fn(|at| Span::point(f64::from(quad[at][axis]) + 0.5)));
         let fragment = Fragment {
@@ -171,6 +173,10 @@ impl<P: Program> Twin for P {
         Program::interface(self)
     }
 
+    fn needs(&self) -> Needs {
+        Program::needs(self)
+    }
+
     fn positions(&self, instance: u32, vertices: [u32; 4]) -> [Vec4<Span>; 4] {
         let positions = self.position(vertex(instance, vertices));
         each(|lane| in_lane(positions, lane))
@@ -202,6 +208,11 @@ fn vertex(instance: u32, vertices: [u32; 4]) -> Vertex<Interval> {
 
 fn in_lane(vector: Vec4<Interval>, lane: usize) -> Vec4<Span> {
     vector.map(|part| part.lane(lane))
+}
+
+/// A pixel's place in its [`quad`].
+fn lane_of([x, y]: [u32; 2]) -> usize {
+    (y % 2 * 2 + x % 2) as usize
 }
 
 /// The pixels of the quad that holds this one, in reading order.
