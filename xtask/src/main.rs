@@ -19,6 +19,7 @@ macro_rules! say {
     ($($text:tt)*) => { _ = writeln!(std::io::stdout(), $($text)*) };
 }
 
+mod abreast;
 mod accept;
 mod arguments;
 mod audit;

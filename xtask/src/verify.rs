@@ -11,6 +11,7 @@ use twinpass::harness::{Harness, Report, Settings, Target};
 use twinpass_report::{PICTURES_LIMIT_BYTES, Results};
 use twinpass_store::{Entry, Project, Run, Shard};
 
+use crate::abreast::ahead;
 use crate::outputs::{self, Outputs};
 use crate::terminal::{Progress, bad, good, harmless, notable};
 
@@ -71,6 +72,11 @@ pub fn run(arguments: Verify, mut settings: Settings) -> Result<Value, Error> {
         (settings.goldens, settings.carried_goldens) = (goldens, &[]);
     }
     let mut run = Run { shards: Vec::from_iter(shard), ..Run::default() };
+    // Each built-in scene leaves a core idle at times. A file, or another size, may need all the memory.
+    let is_overlapped = targets.is_empty()
+        && settings.fault.is_none()
+        && settings.size.is_none()
+        && rayon::current_num_threads() > 1;
     match settings.fault {
         _ if !targets.is_empty() => {}
         Some(fault) => targets.push(fault.scene().into()),
@@ -90,9 +96,10 @@ pub fn run(arguments: Verify, mut settings: Settings) -> Result<Value, Error> {
     };
 
     // The first target is read before the driver starts, so that a bad file is refused at once.
-    let mut first = names.first().map(Target::open).transpose()?;
+    let first = names.first().map(Target::open).transpose()?;
     let work = settings.work.clone();
-    let mut harness = Harness::new(settings)?;
+    let second = is_overlapped.then(|| Harness::new(settings.clone())).transpose()?;
+    let harness = Harness::new(settings)?;
     Outputs::forget_report(&work);
     say!("adapter: {}", harmless(harness.adapter().unwrap_or("none")));
     run.adapters.extend(harness.adapter().map(String::from));
@@ -100,23 +107,57 @@ pub fn run(arguments: Verify, mut settings: Settings) -> Result<Value, Error> {
         say!("shard {index}/{count}: {} of {} targets", names.len(), targets.len());
     }
 
-    let (mut scenes, progress) = (Vec::new(), Progress::new(names.len()));
-    for name in names {
-        progress.begin(&name.to_string_lossy());
-        let target = first.take().map_or_else(|| Target::open(name), Ok)?;
-        let (report, entry) = harness.verify_in(&project, &target)?;
-        progress.advance();
-        progress.say(painted(&report));
+    let mut scenes = Vec::new();
+    verify_each(&names, first, (harness, second), &project, |report, entry| {
         scenes.push(json!(report));
         file(&project, &entry);
         run.entries.push(entry);
         twinpass_report::trim(&mut run.entries, PICTURES_LIMIT_BYTES);
-    }
-    drop(progress);
+    })?;
     say_skipped(&run.entries);
     // `merge` needs the report of a shard that held, too.
     let outputs = if shard.is_some() { outputs.with_report(&work) } else { outputs };
     outputs.finish(&Results { run, scenes }, &work)
+}
+
+/// Prints each target's report and hands it to `keep`, in the order of `names`, whose `first` is open.
+///
+/// A second harness takes half of them. Which half is fixed beforehand, so each harness draws the
+/// same scenes in every run.
+fn verify_each(
+    names: &[&OsString],
+    first: Option<Target>,
+    (harness, second): (Harness, Option<Harness>),
+    project: &Project,
+    mut keep: impl FnMut(&Report, Entry),
+) -> Result<(), Error> {
+    let count = 1 + u32::from(second.is_some());
+    let share = twinpass_report::share(Shard { index: 1, count }, names, |it| cost(it));
+    let is_second = |name: &&OsString| share.contains(&name) != share.contains(&&names[0]);
+    let results = |mut harness: Harness, mut open: Option<Target>, wanted: bool| {
+        names.iter().filter(move |name| is_second(name) == wanted).map(move |name| {
+            harness.verify_in(project, &open.take().map_or_else(|| Target::open(name), Ok)?)
+        })
+    };
+    std::thread::scope(|scope| {
+        let mut lists: Vec<Box<dyn Iterator<Item = _>>> = match second {
+            None => vec![Box::new(results(harness, first, false))],
+            Some(second) => vec![
+                Box::new(ahead(scope, results(harness, first, false))?),
+                Box::new(ahead(scope, results(second, None, true))?),
+            ],
+        };
+        let progress = Progress::new(names.len());
+        for name in names {
+            progress.begin(&name.to_string_lossy());
+            let result = lists[usize::from(is_second(name))].next();
+            let (report, entry) = result.expect("only a panic ends a list early")?;
+            progress.advance();
+            progress.say(painted(&report));
+            keep(&report, entry);
+        }
+        Ok(())
+    })
 }
 
 fn cost(target: &OsString) -> u32 {
