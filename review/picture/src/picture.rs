@@ -45,11 +45,10 @@ impl Picture {
     /// The texel at this place in reading order.
     #[inline]
     pub fn texel(&self, index: usize) -> Texel {
-        let words = &self.words[index * self.format.words()..][..self.format.words()];
-        Texel {
-            format: self.format,
-            words: std::array::from_fn(|it| words.get(it).copied().unwrap_or(0)),
-        }
+        let count = self.format.words();
+        let words = &self.words[index * count..][..count];
+        let word = |at: usize| words.get(at).copied().unwrap_or(0);
+        Texel { format: self.format, words: [word(0), word(1), word(2), word(3)] }
     }
 
     /// Every texel, in reading order.
@@ -95,8 +94,24 @@ impl From<&Image> for Picture {
 
 impl Texel {
     /// One channel as a number. An `f64` holds every encoding exactly.
-    #[inline]
+    #[inline(always)]
     pub fn value(self, channel: &Channel) -> f64 {
+        // With the encoding a constant, these three take a few instructions and no table of jumps.
+        match channel.encoding {
+            Encoding::Float => self.decode(&Channel { encoding: Encoding::Float, ..*channel }),
+            Encoding::HALF => self.decode(&Channel { encoding: Encoding::HALF, ..*channel }),
+            Encoding::Unorm8 => self.decode(&Channel { encoding: Encoding::Unorm8, ..*channel }),
+            _ => self.decode_any(channel),
+        }
+    }
+
+    #[inline(never)]
+    fn decode_any(self, channel: &Channel) -> f64 {
+        self.decode(channel)
+    }
+
+    #[inline(always)]
+    fn decode(self, channel: &Channel) -> f64 {
         match (channel.encoding, channel.extract(self.words)) {
             (Encoding::Float, bits) => f32::from_bits(bits).into(),
             (Encoding::Uint | Encoding::SmallUint(_), bits) => bits.into(),
@@ -112,6 +127,7 @@ impl Texel {
     }
 
     /// Each channel as a number, red first.
+    #[inline]
     pub fn values(self) -> impl Iterator<Item = f64> {
         self.format.channels().iter().map(move |channel| self.value(channel))
     }

@@ -10,6 +10,7 @@ use twinpass_frame::Area;
 use twinpass_frame::passes::{
     Attachment, BASE_COLOUR, DEPTH, EVEN_LIGHTS, MATERIAL, NORMAL, ODD_LIGHTS,
 };
+use twinpass_picture::Picture;
 use twinpass_scene::{Bounds, Camera, Planner, Shot};
 
 use self::bulb::{Bulb, Patch};
@@ -70,7 +71,10 @@ fn errors(truth: &Planner, shot: &Shot, capture: &Capture) -> Option<Vec<([u32; 
 
 /// One camera's part of a capture. It takes nothing from the frame.
 struct Pane<'a> {
-    capture: &'a Capture,
+    /// Depth, normals, base colours and materials.
+    surface: [Option<&'a Picture>; 4],
+    /// The [`TARGETS`].
+    added: [Option<&'a Picture>; 2],
     bulbs: Vec<Bulb<'a>>,
     near_m: f64,
     /// The way through the frame's top left corner, going one metre forward.
@@ -87,7 +91,9 @@ impl<'a> Pane<'a> {
         let down = camera.forward.cross(right);
         let [x, y] = [0, 1].map(|axis| f64::from(area.origin[axis] + area.end()[axis]) / 2.0);
         let corner = camera.forward - right * x - down * y;
-        Self { capture, bulbs, near_m: camera.near_m, corner, steps: [right, down] }
+        let surface = [DEPTH, NORMAL, BASE_COLOUR, MATERIAL].map(|it| capture.get(it));
+        let added = TARGETS.map(|it| capture.get(it));
+        Self { surface, added, bulbs, near_m: camera.near_m, corner, steps: [right, down] }
     }
 
     fn errors(&self, run: &[[u32; 2]]) -> Vec<([u32; 2], f64)> {
@@ -98,7 +104,7 @@ impl<'a> Pane<'a> {
             let terms =
                 patch.iter().flat_map(|it| near.iter().filter_map(|bulb| bulb.radiance(it)));
             let [least, most] = terms.fold([DVec3::ZERO; 2], |[a, b], [c, d]| [a + c, b + d]);
-            let added: DVec3 = TARGETS.iter().map(|&it| self.texel(it, pixel).truncate()).sum();
+            let added: DVec3 = self.added.iter().map(|&it| texel(it, pixel).truncate()).sum();
             // A quotient of zeros is NaN, which `max` passes over.
             let misses = [(least - FLOOR - added) / least, (added - FLOOR - most) / most];
             let error = misses.iter().flat_map(DVec3::to_array).fold(0.0, f64::max);
@@ -109,22 +115,21 @@ impl<'a> Pane<'a> {
 
     /// The surface at a pixel, if there is one and it takes light.
     fn patch(&self, pixel: [u32; 2]) -> Option<Patch> {
-        let [depth, normal, base, material] =
-            [DEPTH, NORMAL, BASE_COLOUR, MATERIAL].map(|it| self.texel(it, pixel));
+        let [depth, normal, base, material] = self.surface.map(|it| texel(it, pixel));
         let [x, y] = pixel.map(|it| f64::from(it) + 0.5);
         let point = (self.corner + self.steps[0] * x + self.steps[1] * y) * (self.near_m / depth.x);
         (depth.x > 0.0 && normal.w > 0.0).then(|| {
             Patch::new(point, normal.truncate(), (base * base).truncate(), material.x, material.y)
         })
     }
+}
 
-    /// Zeros stand for the attachment of an idle pass.
-    fn texel(&self, attachment: Attachment, [x, y]: [u32; 2]) -> DVec4 {
-        let mut channels = [0.0; 4];
-        if let Some(picture) = self.capture.get(attachment) {
-            let values = picture.texel((y * picture.size[0] + x) as usize).values();
-            channels.iter_mut().zip(values).for_each(|(channel, value)| *channel = value);
-        }
-        channels.into()
+/// Zeros stand for the attachment of an idle pass.
+fn texel(picture: Option<&Picture>, [x, y]: [u32; 2]) -> DVec4 {
+    let mut channels = [0.0; 4];
+    if let Some(picture) = picture {
+        let values = picture.texel((y * picture.size[0] + x) as usize).values();
+        channels.iter_mut().zip(values).for_each(|(channel, value)| *channel = value);
     }
+    channels.into()
 }

@@ -77,7 +77,9 @@ impl Triangle {
     /// Whether any part of it that is above the origin's level is within `radius_m` of the ray.
     pub fn rises_within(self, radius_m: f64) -> bool {
         let mut corners = self.0;
-        if corners.iter().all(|corner| corner.z <= 0.0) {
+        let [a, b, c] = corners;
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        if high.z <= 0.0 || low.max(-high).truncate().max_element() > radius_m {
             return false;
         }
         corners.sort_by(|a, b| b.z.total_cmp(&a.z));
