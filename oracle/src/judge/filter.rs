@@ -237,3 +237,57 @@ fn decode(format: Format, words: [u32; 4]) -> Channels {
 fn decode_slowly(format: Format, words: [u32; 4]) -> Channels {
     convert::decode::<f32>(format, words.map(Bits)).to_array().map(f64::from)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use twinpass_maths::lanes::{Quad, Real};
+    use twinpass_maths::vector::Vec2;
+
+    use super::*;
+
+    fn samplers() -> impl Strategy<Value = Sampler> {
+        let wrap = || select(&[Wrap::Repeat, Wrap::Mirror, Wrap::Clamp]);
+        let filter = || select(&[Filter::Nearest, Filter::Linear]);
+        ([wrap(), wrap()], filter(), filter(), proptest::option::of(filter()))
+            .prop_map(|(wrap, magnify, minify, mips)| Sampler { wrap, magnify, minify, mips })
+    }
+
+    /// A start, a width, and a share of the way across.
+    fn spans(widest: f32) -> impl Strategy<Value = (Span, f32)> {
+        (-1.0f32..3.0, 0.0..widest, 0.0f32..1.0).prop_map(|(low, width, share)| {
+            (Span::new(low.into(), (low + width).into()), low + width * share)
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(7), ..Default::default() })]
+
+        #[test]
+        fn a_bound_holds_each_sample_within_its_spans(
+            texels in proptest::collection::vec(0.0f32..1.0, 8 * 4 + 4 * 2 + 2 + 1),
+            sampler in samplers(),
+            [(across, u), (down, v), (levels, lod)] in [spans(0.4), spans(0.4), spans(2.0)],
+        ) {
+            let texture = Texture::new(Format::R32Float, [8, 4], 1, bytemuck::cast_slice(&texels));
+            let (uv, layer) = (Vec2::<Quad>::splat([u, v]), Quad([Bits(0); 4]));
+            let sample = texture.sample(sampler, uv, layer, Some(Real::splat(lod))).x.0[0].into();
+            prop_assert!(bounds(&texture, sampler, [across, down], 0, levels)[0].contains(sample));
+
+            let sampler = Sampler { magnify: Filter::Linear, minify: Filter::Linear, ..sampler };
+            let bound = bounds(&texture, sampler, [u, v].map(Span::point), 0, Span::point(lod))[0];
+            prop_assert!(bound.radius() < 4.0 * WEIGHT_STEP, "{bound:?}");
+        }
+    }
+
+    #[test]
+    fn only_a_footprint_that_reaches_a_nan_may_be_anything() {
+        let texels = [0.25, 0.25, 0.25, f32::NAN];
+        let texture = Texture::new(Format::R32Float, [4, 1], 1, bytemuck::cast_slice(&texels));
+        let at = |u: f64| {
+            bounds(&texture, Sampler::default(), [u, 0.5].map(Span::point), 0, Span::point(0))[0]
+        };
+        assert_eq!([at(0.5), at(0.7)], [Span::point(0.25).rounded(8.0), Span::ANY]);
+    }
+}

@@ -25,9 +25,10 @@ pub(super) struct Setup {
 
 /// The stage, the sample, the draw, the instance and the triangle.
 type Key = [u32; 5];
+type Slot = Option<(Key, Rc<Setup>)>;
 
 /// The triangles that one thread has lately shaded.
-pub(super) struct Setups(RefCell<Vec<Option<(Key, Rc<Setup>)>>>);
+pub(super) struct Setups(RefCell<Vec<Slot>>);
 
 impl Setup {
     pub fn new(stage: &Stage, candidate: &Candidate, rules: Rules) -> Self {

@@ -128,6 +128,20 @@ fn shards_merge_into_what_a_whole_run_gives() {
 }
 
 #[test]
+fn two_scenes_at_a_time_give_what_one_at_a_time_does() {
+    let sandbox = Sandbox::new();
+    // This shard has only small scenes.
+    let [alone, abreast] = [1, 2].map(|threads| {
+        let options = format!("--threads {threads} --json {threads}.json");
+        let outcome = sandbox.run(&format!("verify --goldens-only --shard 16/16 {options}"));
+        outcome.expect(0, &["held"]);
+        (outcome.text, sandbox.json(&format!("{threads}.json")))
+    });
+    assert!(alone.1["scenes"].as_array().unwrap().len() > 3, "{}", alone.0);
+    assert_eq!(abreast, alone);
+}
+
+#[test]
 fn a_golden_that_no_scene_uses_is_reported() {
     let sandbox = Sandbox::new();
     sandbox.copy("goldens", "goldens");
