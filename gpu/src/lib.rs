@@ -21,6 +21,7 @@ mod attachments;
 mod baked;
 mod cache;
 mod carry;
+mod chains;
 mod context;
 mod dispatches;
 mod draws;

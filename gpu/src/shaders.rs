@@ -9,10 +9,13 @@ use std::path::{Path, PathBuf};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use twinpass_frame::passes::Pass;
 
-use crate::{Error, Hook, interface};
+use crate::{Error, Hook, chains, interface};
 
 /// The most that one file may hold.
 const MAX_BYTES: u64 = 1 << 20;
+
+/// naga recurses once for each declaration that refers to another. This holds a full file of them.
+const STACK_BYTES: usize = 64 << 20;
 
 /// The file that may stand in for the double-floats.
 const NATIVE: &str = "native";
@@ -95,7 +98,7 @@ impl Shaders {
     /// The pass's own file, its libraries and its prelude, compiled and put through `hook`.
     ///
     /// # Errors
-    /// If they aren't valid WGSL, or `hook` refuses them.
+    /// If they aren't valid WGSL, a statement has over 8,192 operators, or `hook` refuses them.
     pub fn compile(&self, pass: &Pass, hook: &dyn Hook) -> Result<naga::Module, Error> {
         let source = Vec::from_iter(self.parts(pass).into_iter().map(|it| it.1)).join("\n");
 
@@ -117,7 +120,16 @@ impl Shaders {
             }
             Error::Shader { place: self.path(pass.stem).display().to_string(), message }
         };
-        let module = naga::front::wgsl::parse_str(&source).map_err(|error| {
+        if let Some(offset) = chains::overlong(&source) {
+            let message = format!(
+                "this statement is over the limit of {} operators; split it up",
+                chains::LONGEST
+            );
+            return Err(at(Some(naga::Span::new(offset as u32, offset as u32 + 1)), message));
+        }
+        let parsed =
+            parse(&source).map_err(|cause| at(None, format!("cannot parse it: {cause}")))?;
+        let module = parsed.map_err(|error| {
             at(error.labels().next().map(|(span, _)| span), error.message().to_owned())
         })?;
         let mut capabilities = Capabilities::default();
@@ -141,6 +153,15 @@ impl Shaders {
         let stems = [pass.stem].into_iter().chain(pass.libraries.iter().copied());
         stems.map(|stem| if self.is_native && stem == "double" { NATIVE } else { stem })
     }
+}
+
+/// Parses on a thread with room for it, if one can be started.
+fn parse(source: &str) -> io::Result<Result<naga::Module, naga::front::wgsl::ParseError>> {
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let parser = builder.spawn_scoped(scope, || naga::front::wgsl::parse_str(source))?;
+        Ok(parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 /// Reads text as editors save it: UTF-8 with or without a byte order mark, or UTF-16 with one.
