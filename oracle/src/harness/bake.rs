@@ -94,7 +94,8 @@ pub fn bake(models: &[impl AsRef<OsStr>], options: &BakeOptions) -> Result<Baked
                 "this is a bake file already; give the model it came from",
             ));
         }
-        let target = Target::open(path)?;
+        // A character gets a light level of its own, once it is known to be within the limits.
+        let target = Target::open_with(path, twinpass_scene::import_without_detail)?;
         subjects.extend(cast(&target)?);
         warnings.extend(target.warnings.iter().map(|it| format!("{}: {it}", target.name)));
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use twinpass_demos::{Build, DEMOS, Demo};
 use twinpass_galaxy::Galaxy;
 use twinpass_picture::files;
-use twinpass_scene::Scene;
+use twinpass_scene::{ImportError, Imported, Scene};
 use twinpass_script::{Budgets, Recipe, Script};
 use twinpass_studio::light::{self, Baking, LightError};
 use twinpass_studio::ship;
@@ -64,7 +64,14 @@ impl Target {
     /// # Errors
     /// If it is neither, or the file is not valid.
     pub fn open(name_or_path: impl AsRef<OsStr>) -> Result<Self, Error> {
-        let path = Path::new(&name_or_path);
+        Self::open_with(Path::new(&name_or_path), twinpass_scene::import)
+    }
+
+    /// The same, with a model file read by `import`.
+    pub(super) fn open_with(
+        path: &Path,
+        import: fn(&Path) -> Result<Imported, ImportError>,
+    ) -> Result<Self, Error> {
         let name = path.to_string_lossy().into_owned();
         let looks_like_a_file =
             path.extension().is_some() || path.components().count() > 1 || path.exists();
@@ -84,7 +91,7 @@ impl Target {
             Err(_) if ship::is_ship(path) => Self::ship(name, path),
             Err(_) if twinpass_script::is_script(path) => Self::script(name, path),
             Err(_) => {
-                let imported = twinpass_scene::import(path).map_err(Error::input)?;
+                let imported = import(path).map_err(Error::input)?;
                 Ok(Self { warnings: imported.warnings, ..Self::still(name, imported.scene) })
             }
         }

@@ -25,7 +25,7 @@ pub use bounds::Bounds;
 pub use detail::{Detail, Level, Simplified, excerpt, simplify};
 pub use import::{
     Defect, ImportError, Imported, Piece, Pieces, beside, framed, import, import_picture,
-    import_pieces, import_text,
+    import_pieces, import_text, import_without_detail,
 };
 pub use merge::append;
 pub use names::Names;

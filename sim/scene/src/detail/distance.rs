@@ -23,7 +23,7 @@ const LEAF: usize = 4;
 /// A mesh with fewer triangles than this is sampled as finely as if it had so many.
 const LEAST_SAMPLES: f64 = 8192.0;
 /// The most steps between the samples along an edge.
-const MOST_STEPS: f64 = 24.0;
+const MOST_STEPS: u32 = 24;
 /// Covers a peak that lies between samples.
 const MARGIN: f64 = 1.25;
 
@@ -58,7 +58,8 @@ impl Surface {
     /// Visits points about `step` apart along the edges, where two surfaces cross or part the most,
     /// and sparser ones inside the triangles.
     fn sample(&self, step: f64, mut visit: impl FnMut(DVec3)) {
-        let steps = |length: f64| (length / step).round().min(MOST_STEPS) as u32;
+        // If every triangle is a point, the quotient is NaN, which becomes no steps.
+        let steps = |length: f64| ((length / step).round() as u32).min(MOST_STEPS);
         let share = |step: u32, steps: u32| f64::from(step) / f64::from(steps);
         for [a, b, c] in self.triangles.iter().map(exact) {
             // Of the two triangles at an edge, one runs up it. A border is in both surfaces.
@@ -157,4 +158,16 @@ fn longest_edge([a, b, c]: [DVec3; 3]) -> f64 {
 /// Written out, since `map` is not inlined here and this is the innermost loop.
 fn exact(&[a, b, c]: &Triangle) -> [DVec3; 3] {
     [Vec3::from(a).as_dvec3(), Vec3::from(b).as_dvec3(), Vec3::from(c).as_dvec3()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn triangles_that_are_points_need_no_samples() {
+        let mut samples = 0;
+        Surface::new(&[[1.0; 3]], &[0; 30]).sample(0.0, |_| samples += 1);
+        assert_eq!(samples, 0);
+    }
 }

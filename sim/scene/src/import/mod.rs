@@ -73,12 +73,24 @@ pub struct Imported {
 /// # Errors
 /// If a file is missing or malformed, needs an extension that isn't read, or is over a limit.
 pub fn import(path: &Path) -> Result<Imported, ImportError> {
+    import_for(path, Purpose::Drawing)
+}
+
+/// The same with no levels of detail, which take most of the time and the memory.
+///
+/// # Errors
+/// As [`import`].
+pub fn import_without_detail(path: &Path) -> Result<Imported, ImportError> {
+    import_for(path, Purpose::Baking)
+}
+
+fn import_for(path: &Path, purpose: Purpose) -> Result<Imported, ImportError> {
     let Model { rig, names, mut warnings, .. } =
-        read(path, Purpose::Drawing).map_err(|refusal| refusal.of_file(path))?;
+        read(path, purpose).map_err(|refusal| refusal.of_file(path))?;
     if rig.parts.is_empty() {
         warnings.push("the scene has no triangles, so only the sky is drawn".into());
     }
-    Ok(Imported { scene: Scene { names: Arc::new(names), ..staged(rig) }, warnings })
+    Ok(Imported { scene: Scene { names: Arc::new(names), ..staged(rig, purpose) }, warnings })
 }
 
 /// `scene` with four cameras that each just see its objects and figures, and shadows to suit them.
@@ -93,6 +105,8 @@ pub fn framed(scene: Scene) -> Scene {
 enum Purpose {
     /// The nodes of its scene, with levels of detail.
     Drawing,
+    /// The same without them.
+    Baking,
     /// Every node, as the file has it.
     Editing,
 }
@@ -141,7 +155,7 @@ fn read(path: &Path, purpose: Purpose) -> Result<Model> {
 }
 
 /// The scene that shows `rig`: lit, shadowed and framed.
-fn staged(mut rig: Rig) -> Scene {
+fn staged(mut rig: Rig, purpose: Purpose) -> Scene {
     let has_lights = !rig.lights.is_empty();
     lights::expose(&mut rig);
     let (objects, lights) = still::take(&mut rig);
@@ -150,9 +164,13 @@ fn staged(mut rig: Rig) -> Scene {
         scene.daylight = lights::dusk(&mut scene.lights);
     }
     if !(rig.parts.is_empty() && rig.lights.is_empty()) {
-        rig.add_detail();
+        if purpose == Purpose::Drawing {
+            rig.add_detail();
+        }
         scene.figures.push(Figure::new(Arc::new(rig), DAffine3::IDENTITY));
     }
-    scene.add_detail();
+    if purpose == Purpose::Drawing {
+        scene.add_detail();
+    }
     framed(scene)
 }

@@ -87,7 +87,7 @@ impl Parts {
         accessors: Accessors<'a>,
         materials: &mut Materials,
     ) -> Result<Self> {
-        let nodes = if purpose == Purpose::Drawing { &tree.shown } else { &tree.ids };
+        let nodes = if purpose == Purpose::Editing { &tree.ids } else { &tree.shown };
         let instances = nodes.iter().filter_map(|&id| Some((id, document.nodes[id].mesh?)));
         totals::check(document, instances.clone().map(|(_, mesh)| mesh), accessors.budget)?;
 
@@ -171,7 +171,7 @@ impl Draft {
         let extent = (extent_m / self.scale).min(limits::REACH_M);
         let shape = self.surface.into_shape(extent).within(|| self.label)?;
         // A wire is too thin for lighter levels, and those of what bends must wait for its rig.
-        if is_wire || shape.rigging().is_some() || purpose == Purpose::Editing {
+        if is_wire || shape.rigging().is_some() || purpose != Purpose::Drawing {
             return Ok(Arc::new(shape));
         }
         Ok(Arc::new(shape.with_detail(Detail::new(shape.mesh().clone(), |_| Deform::Rigid))))
