@@ -68,7 +68,10 @@ fn model(count: u64, edits: Value) -> String {
     });
     for (pointer, value) in edits.as_object().unwrap() {
         let (parent, key) = pointer.rsplit_once('/').unwrap();
-        model.pointer_mut(parent).unwrap()[key] = value.clone();
+        match model.pointer_mut(pointer) {
+            Some(old) => *old = value.clone(),
+            None => model.pointer_mut(parent).unwrap()[key] = value.clone(),
+        }
     }
     model.to_string()
 }
@@ -152,23 +155,104 @@ fn a_model(#[case] text: String, #[case] phrase: &str) {
     refuses(&with_file("model.gltf", text), "verify model.gltf", phrase);
 }
 
-#[test]
-fn a_bake() {
-    let edits = json!({
+/// A model with one clip, whose keys are at 0, 1 and `seconds`, and then these `edits`.
+fn animated(vertices: u64, seconds: f32, edits: Value) -> Sandbox {
+    let mut clip = json!({
+        "/meshes/0/primitives/0/attributes/NORMAL": 0,
         "/buffers": [{"uri": "keys.bin", "byteLength": 12}],
         "/bufferViews": [{"buffer": 0, "byteLength": 12}],
         "/accessors/1/bufferView": 0,
         "/accessors/1/componentType": 5126,
+        "/accessors/3": {"type": "VEC3", "componentType": 5126, "count": 3},
         "/animations": [{
-            "samplers": [{"input": 1, "output": 0}],
+            "samplers": [{"input": 1, "output": 3}],
             "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
         }],
     });
-    let sandbox = with_file("model.gltf", model(3, edits));
-    std::fs::write(sandbox.path("keys.bin"), [0.0, 1.0, 86_400.0].map(f32::to_le_bytes).concat())
+    clip.as_object_mut().unwrap().extend(edits.as_object().unwrap().clone());
+    let sandbox = with_file("model.gltf", model(vertices, clip));
+    std::fs::write(sandbox.path("keys.bin"), [0.0, 1.0, seconds].map(f32::to_le_bytes).concat())
         .unwrap();
-    refuses(&sandbox, "bake model.gltf", "the count of frames");
-    refuses(&sandbox, &format!("bake{}", " model.gltf".repeat(65)), "limit is 64");
+    sandbox
+}
+
+/// `count` primitives, each with its own material.
+fn painted(count: usize) -> Value {
+    let primitive = |at| json!({"attributes": {"POSITION": 0}, "material": at});
+    let material = |at| json!({"emissiveFactor": [at as f64 / count as f64, 0, 0]});
+    json!({
+        PRIMITIVES: Vec::from_iter((0..count).map(primitive)),
+        "/materials": Vec::from_iter((0..count).map(material)),
+    })
+}
+
+/// `count` nodes with a mesh, each moved by its own channel.
+fn moving(count: usize) -> Value {
+    let channel = |at| json!({"sampler": 0, "target": {"node": at, "path": "translation"}});
+    json!({
+        "/animations/0/channels": Vec::from_iter((0..count).map(channel)),
+        "/nodes": times(count, json!({"mesh": 0})),
+    })
+}
+
+#[rstest]
+#[case::frames(animated(3, 86_400.0, json!({})), "", "limit is 65536")]
+#[case::characters(animated(3, 2.0, json!({})), &" model.gltf".repeat(64), "limit is 64")]
+#[case::bytes(animated(3000, 2000.0, json!({})), " --per-vertex", "baked frames in bytes")]
+#[case::vertices(animated(4_194_306, 2.0, json!({})), "", "limit is 4194304")]
+#[case::triangles(
+    animated(3, 2.0, json!({
+        "/accessors/2": {"type": "SCALAR", "componentType": 5121, "count": 12_000_003},
+        INDICES: 2,
+    })),
+    "",
+    "limit is 4000000"
+)]
+#[case::materials(animated(3, 2.0, painted(1025)), "", "the count of materials")]
+#[case::parts(animated(3, 2.0, moving(1024)), "", "joints and moving parts")]
+#[case::placings(animated(3, 2000.0, json!({"/nodes": times(5000, json!({"mesh": 0}))})), "", "limit is 268435456")]
+#[case::reach(animated(3, 2.0, json!({"/nodes/0/translation": [2e9, 0, 0]})), "", "passes 1e9")]
+fn a_bake(#[case] sandbox: Sandbox, #[case] options: &str, #[case] phrase: &str) {
+    refuses(&sandbox, &format!("bake model.gltf{options}"), phrase);
+}
+
+#[rstest]
+#[case("--texels-per-m 2001", "2000")]
+#[case("--side 4097", "4096")]
+#[case("--rays 65537", "65536")]
+#[case("--bounces 65", "64")]
+#[case("--sun-map-side 4097", "4096")]
+fn a_light_bake(#[case] option: &str, #[case] phrase: &str) {
+    refuses(&Sandbox::new(), &format!("bake-light cube {option}"), phrase);
+}
+
+/// A bake or a light file whose checksum suits these words.
+fn sealed(kind: &[u8; 4], words: &[u32]) -> Vec<u8> {
+    let body = Vec::from_iter(words.iter().flat_map(|it| it.to_le_bytes()));
+    let [version, length] = [1, body.len() as u32].map(u32::to_le_bytes);
+    let hash = xxhash_rust::xxh3::xxh3_64(&body).to_le_bytes();
+    [b"\x89", &kind[..], b"\r\n\x1a", &version, &length, &hash, &body].concat()
+}
+
+/// 1.0, as the words of an `f64`.
+const ONE: [u32; 2] = [0, 0x3ff0_0000];
+
+#[rstest]
+#[case::characters(&[0, 0, 65], "characters is too long")]
+#[case::picture(&[1, 8193, 1], "limit is 8192")]
+#[case::texels(&[1, 8192, 8192, u32::MAX], "texture 0")]
+#[case::frames(&[0, 0, 1, 0, 1, 1, 0, ONE[0], ONE[1], 65_537], "limit is 65536")]
+fn a_bake_file(#[case] words: &[u32], #[case] phrase: &str) {
+    refuses(&with_file("a.bake", sealed(b"BAKE", words)), "verify a.bake", phrase);
+}
+
+#[rstest]
+#[case::lightmap(vec![8193, 1], "limit is 8192")]
+#[case::texels(vec![8192, 8192, u32::MAX], "the lightmap")]
+#[case::probes([&[1, 1, 1, 0, 0], &ONE.repeat(6)[..], &[65, 64, 64]].concat(), "limit is 262144")]
+fn a_light_file(#[case] words: Vec<u32>, #[case] phrase: &str) {
+    let file = sealed(b"LITE", &[&[0; 8], &ONE[..], &words].concat());
+    refuses(&with_file("a.light", file), "verify cube --light a.light", phrase);
 }
 
 #[test]
@@ -268,6 +352,15 @@ fn a_lut() {
     "more than"
 )]
 #[case::nesting(format!("fn g0(x: f32) -> f32 {{ return {}x; }}", "(".repeat(500_000)), "tonemap")]
+#[case::operators(format!("fn g0(x: f32) -> f32 {{ return x{}; }}", " + x".repeat(99_999)), "shaders/tonemap.wgsl:1:")]
+#[case::branches(
+    format!("fn g0(x: f32) -> f32 {{ if true {{}}{} return x; }}", " else if true {}".repeat(50_000)),
+    "limit of 8192 operators"
+)]
+#[case::declarations(
+    numbered(40_000, |at| format!("const c{at}=c{};", at + 1)) + "const c40000 = 1 / 0; fn g0(x: f32) -> f32 { return c0; }",
+    "Division by zero"
+)]
 #[case::file(" ".repeat(1 << 20), "1 MiB")]
 fn a_shader(#[case] declarations: String, #[case] phrase: &str) {
     let sandbox = Sandbox::new();
