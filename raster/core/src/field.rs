@@ -1,10 +1,10 @@
 //! Reading buffers of records, one record to a lane.
 
 use bytemuck::Pod;
-use twinpass_maths::lanes::{Mask, Packed, Word};
+use twinpass_maths::lanes::{Mask, Packed, Word, prefetch};
 
 use crate::outlined;
-use crate::tiled::inlined;
+use crate::tiled::{LANES, inlined};
 
 /// The same `N` words of every record in a buffer. Records past the end are zeros.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +41,12 @@ impl<'a, const N: usize> Field<'a, N> {
     /// The field of each lane's record.
     #[inline(always)]
     pub fn gather<F: Packed>(self, index: F::Word) -> [F::Word; N] {
+        if let Some(words) = self.triples_in_order::<F>(index) {
+            // A mesh's positions are read this way, and are too many to stay in the cache.
+            (0..3).for_each(|line| prefetch(words, 16 * (24 + line)));
+            let triples = F::load_triples(words);
+            return inlined!(|part| triples[part % 3]);
+        }
         // An index far past the end would wrap round once multiplied, so it stops at the end.
         let (zero, end) = (F::Word::splat(0), F::Word::splat(self.records));
         let start = F::Word::select(index.lt(zero), end, index.min(end)) * self.stride;
@@ -59,6 +65,18 @@ impl<'a, const N: usize> Field<'a, N> {
             }
         }
         field
+    }
+
+    /// The words from the first lane's on, if the lanes want consecutive records of three words.
+    #[inline(always)]
+    fn triples_in_order<F: Packed>(self, index: F::Word) -> Option<&'a [u32]> {
+        if N != 3 || self.stride != 3 {
+            return None;
+        }
+        let first = F::first(index);
+        let words = self.words.get((first as usize).saturating_mul(3)..)?;
+        (words.len() >= 3 * F::LANES && !(!index.eq(F::load(&LANES) + first)).any())
+            .then_some(words)
     }
 
     /// [`gather`](Self::gather), for lanes that mostly agree on their record, as they do on their

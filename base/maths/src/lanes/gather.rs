@@ -147,6 +147,26 @@ pub(super) fn gather_pairs<S: Simd, const WORDS: usize>(
     Some(each(|word| [even, odd][word]))
 }
 
+/// `words[3·lane + part]` for each lane of each part.
+#[inline(always)]
+pub(super) fn triples<S: Simd>(simd: S, words: &[u32]) -> [u32x16<S>; 3] {
+    let [a, b, c] = each(
+        #[inline(always)]
+        |vector| u32x16::from_slice(simd, &words[16 * vector..][..16]),
+    );
+    // Three and sixteen share no factor, so no two words of a part are loaded into the same lane.
+    let thirds = u32x16::simd_from(simd, sixteen(|lane| lane as u32 % 3));
+    each(
+        #[inline(always)]
+        |part| {
+            let rest = thirds.simd_eq((part as u32 + 2) % 3).select(b, c);
+            let mixed = thirds.simd_eq(part as u32).select(a, rest);
+            let order = sixteen(|lane| (3 * lane + part) as u32 % 16);
+            lookup(&mixed.to_array(), order.simd_into(simd))
+        },
+    )
+}
+
 /// The lanes, read back from the stack: sixteen loads beat sixteen register extractions.
 #[inline(always)]
 fn in_memory<S: Simd>(index: u32x16<S>) -> [u32; 16] {

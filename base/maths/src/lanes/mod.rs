@@ -244,6 +244,19 @@ pub trait Packed: Exact + Send + Sync + 'static {
         None
     }
 
+    /// `words[3·lane + part]` for each lane of each part.
+    ///
+    /// # Panics
+    /// If there are fewer words than that.
+    #[inline(always)]
+    fn load_triples(words: &[u32]) -> [Self::Word; 3] {
+        let words = &words[..3 * Self::LANES];
+        each(
+            #[inline(always)]
+            |part| Self::load(&sixteen(|lane| words[3 * (lane % Self::LANES) + part])),
+        )
+    }
+
     /// The first lane.
     #[inline(always)]
     fn first(value: Self::Word) -> u32 {

@@ -248,6 +248,11 @@ impl<S: Simd> Packed for Floats<S> {
         Words(gather::lookup(table, index.0))
     }
     #[inline(always)]
+    fn load_triples(words: &[u32]) -> [Words<S>; 3] {
+        let [a, b, c] = gather::triples(token(), words);
+        [Words(a), Words(b), Words(c)]
+    }
+    #[inline(always)]
     fn has_fast_lookup() -> bool {
         gather::has_fast_lookup(token::<S>())
     }

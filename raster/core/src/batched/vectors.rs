@@ -15,8 +15,8 @@ use super::target::Tile;
 use crate::tiled::bins::{Binned, Triangles, Unsorted};
 use crate::tiled::cover::{self, Coverage, quad};
 use crate::tiled::cull::{self, Culler};
-use crate::tiled::inlined;
 use crate::tiled::setup::{self, Edges, Planes, Row, Snapped};
+use crate::tiled::{blocks, inlined};
 use crate::{image, interpolate, outlined};
 
 pub(super) struct Vectors;
@@ -25,12 +25,11 @@ impl<F: Wide> Path<F> for Vectors {
     fn cull(plan: &Plan, chunk: &Binned, primitives: &[[u32; 3]], survivors: &mut Unsorted) {
         if plan.shape == Shape::Triangle {
             let culler = Culler::new(plan.rules, &plan.draw.state, plan.scissor, plan.reach());
-            return culler.cull_listed::<F>(chunk, primitives, survivors);
+            return culler.cull_listed::<F>(chunk, primitives, 0, survivors);
         }
         outlined!(F, {
             for first in (0..primitives.len()).step_by(16) {
-                let (start, exists) = cull::starts::<F>(primitives, first);
-                let [a, b, c, _] = F::gather4(primitives.as_flattened(), start);
+                let ([a, b, c], exists) = cull::indices::<F>(primitives, first);
                 let [x, y] = plan.outline(chunk.window::<F>([a, b, c]));
                 let outline = Snapped::<F, 4> { x, y, bits: plan.rules.subpixel_bits };
                 let [first, last] = outline.bounds(plan.scissor, plan.reach());
@@ -64,9 +63,11 @@ impl<F: Wide> Path<F> for Vectors {
         } else {
             let setup = outlined!(F, Setup::new::<F>(plan, chunk, primitives.clone(), tile.origin));
             outlined!(F, {
-                let (edges, blocks) = (&setup.edges[..plan.shape.sides()], &mut scratch.blocks);
-                let count = cover::list_blocks::<F>(&setup.boxes, edges, primitives.len(), blocks);
-                for &listed in &blocks[..count] {
+                // A triangle's fourth function is zero, which leaves out no block.
+                let Setup { boxes, edges, .. } = &setup;
+                let count =
+                    blocks::list::<F, 4>(boxes, edges, primitives.len(), &mut scratch.blocks);
+                for &listed in &scratch.blocks[..count] {
                     setup.cover_block::<F>(plan, first, listed, tile, queue);
                 }
             });

@@ -37,6 +37,18 @@ impl Binned {
         [self.vertex(a), self.vertex(b), self.vertex(c)]
     }
 
+    /// Their `x` and `y` alone.
+    #[inline(always)]
+    pub fn on_screen<F: Packed>(&self, [a, b, c]: [F::Word; 3]) -> [[F; 2]; 3] {
+        [self.point(a), self.point(b), self.point(c)]
+    }
+
+    #[inline(always)]
+    fn point<F: Packed>(&self, number: F::Word) -> [F; 2] {
+        let [x, y] = F::gather2(&self.vertices, number << 2);
+        [F::from_bits(x), F::from_bits(y)]
+    }
+
     #[inline(always)]
     fn vertex<F: Packed>(&self, number: F::Word) -> Vec4<F> {
         let [x, y, z, r] = F::gather4(&self.vertices, number << 2);
@@ -80,7 +92,25 @@ pub(crate) struct Unsorted {
     /// The two words of each triangle, and the first and last tiles of its bounding box.
     columns: [Vec<u32>; 3],
     len: usize,
-    counts: Vec<u32>,
+    /// Where each run starts, and then where the last ends.
+    starts: Vec<u32>,
+    runs: Vec<Run>,
+    /// Each tile's first run.
+    chains: Vec<u32>,
+    /// The tiles that have one.
+    touched: Vec<u32>,
+}
+
+/// Triangles that follow each other and have the same tiles, in one of those tiles.
+struct Run {
+    start: u32,
+    end: u32,
+    /// The tile's next run.
+    next: u32,
+}
+
+impl Run {
+    const NONE: u32 = u32::MAX;
 }
 
 impl Unsorted {
@@ -92,7 +122,7 @@ impl Unsorted {
         bounds: [[F::Word; 2]; 2],
         live: F::Mask,
     ) {
-        if self.columns[0].len() < self.len + 16 {
+        if self.columns[0].len() < self.len + 32 {
             self.grow();
         }
         for (column, words) in self.columns.iter_mut().zip(triangles.pack(bounds)) {
@@ -103,7 +133,7 @@ impl Unsorted {
 
     /// Appends the first lane.
     pub fn push_one(&mut self, triangle: Triangles<Quad>, bounds: [[Quad<Bits>; 2]; 2]) {
-        if self.columns[0].len() == self.len {
+        if self.columns[0].len() < self.len + 32 {
             self.grow();
         }
         for (column, word) in self.columns.iter_mut().zip(triangle.pack(bounds)) {
@@ -114,45 +144,56 @@ impl Unsorted {
 
     #[cold]
     fn grow(&mut self) {
-        self.columns.iter_mut().for_each(|column| column.resize(2 * self.len + 16, 0));
+        self.columns.iter_mut().for_each(|column| column.resize(2 * self.len + 32, 0));
     }
 
-    /// Empties itself into `bins`, by a counting sort over a grid of this many tiles.
+    /// Empties itself into `bins`, over a grid of this many tiles. Neighbouring triangles mostly
+    /// share their tiles, so it is their runs that are sorted.
     pub fn sort_into(&mut self, bins: &mut Bins, [across, down]: [usize; 2]) {
-        let len = std::mem::take(&mut self.len);
-        let [low, high, tiles] = self.columns.each_ref().map(|column| &column[..len]);
-        // Neighbouring triangles mostly share their tiles, and then move as one run.
-        let runs = || tiles.chunk_by(|a, b| a == b).map(|run| (run[0], run.len()));
-        let each_tile = |tiles: u32, visit: &mut dyn FnMut(usize)| {
-            let [left, top, right, bottom] = tiles.to_le_bytes().map(usize::from);
-            (top..=bottom).for_each(|y| (left..=right).for_each(|x| visit(y * across + x)));
-        };
-
-        let next = &mut self.counts;
-        next.clear();
-        next.resize(across * down, 0);
-        for (tiles, count) in runs() {
-            each_tile(tiles, &mut |tile| next[tile] += count as u32);
+        let Self { columns: [low, high, tiles], len, starts, runs, chains, touched } = self;
+        let tiles = &tiles[..std::mem::take(len)];
+        starts.resize(starts.len().max(tiles.len() + 1), 0);
+        let (mut count, mut last) = (0, u32::MAX);
+        for (place, &tiles) in (0..).zip(tiles) {
+            starts[count] = place;
+            count += usize::from(std::mem::replace(&mut last, tiles) != tiles);
         }
-        bins.ends.clear();
+        starts[count] = tiles.len() as u32;
+
+        // Each run goes to the front of its tiles' chains, so the last run comes first.
+        chains.resize(across * down, Run::NONE);
+        runs.clear();
         let mut total = 0;
-        for (tile, count) in (0..).zip(next.iter_mut()).filter(|(_, count)| **count > 0) {
-            total += std::mem::replace(count, total);
-            bins.ends.push((tile, total));
+        for ends in starts[..=count].windows(2).rev() {
+            let [left, top, right, bottom] = tiles[ends[0] as usize].to_le_bytes().map(usize::from);
+            for row in top..bottom + 1 {
+                for tile in row * across + left..row * across + right + 1 {
+                    let next = std::mem::replace(&mut chains[tile], runs.len() as u32);
+                    if next == Run::NONE {
+                        touched.push(tile as u32);
+                    }
+                    runs.push(Run { start: ends[0], end: ends[1], next });
+                    total += (ends[1] - ends[0]) as usize;
+                }
+            }
         }
 
-        // The padding lets the last triangles be loaded as a whole vector.
-        bins.words.iter_mut().for_each(|words| words.resize(total as usize + 16, 0));
-        let mut start = 0;
-        for (tiles, count) in runs() {
-            each_tile(tiles, &mut |tile| {
-                for (words, source) in bins.words.iter_mut().zip([low, high]) {
-                    words[next[tile] as usize..][..count]
-                        .copy_from_slice(&source[start..][..count]);
+        // The padding lets triangles be copied and loaded as whole vectors.
+        bins.words.iter_mut().for_each(|words| words.resize(words.len().max(total + 16), 0));
+        bins.ends.clear();
+        let mut filled = 0;
+        for tile in touched.drain(..) {
+            let mut run = std::mem::replace(&mut chains[tile as usize], Run::NONE);
+            while let Some(&Run { start, end, next }) = runs.get(run as usize) {
+                let (start, length) = (start as usize, (end - start) as usize);
+                for done in (0..length).step_by(16) {
+                    for (words, source) in bins.words.iter_mut().zip([&*low, &*high]) {
+                        words[filled + done..][..16].copy_from_slice(&source[start + done..][..16]);
+                    }
                 }
-                next[tile] += count as u32;
-            });
-            start += count;
+                (filled, run) = (filled + length, next);
+            }
+            bins.ends.push((tile, filled as u32));
         }
     }
 }

@@ -1,15 +1,12 @@
 //! Coverage and the early depth test, one 4×4 block to a vector.
-//!
-//! Small triangles span one to a few blocks, unpredictably. So their blocks are first listed, with
-//! no branch, and one long loop then tests them all.
 
 use std::ops::Range;
 
-use twinpass_maths::lanes::{Mask, Wide, Word};
+use twinpass_maths::lanes::{Wide, Word};
 
 use super::bins::Binned;
-use super::setup::{Edges, Row, Setup, ShortSteps};
-use super::{LANES, inlined};
+use super::setup::{Planes, Setup, ShortEdges};
+use super::{blocks, inlined};
 use crate::image::{BLOCKS_ACROSS, PLANE_WORDS};
 use crate::{Compare, DepthBias, Rect, Rules, Viewport, interpolate, outlined};
 
@@ -20,17 +17,6 @@ const LANE_PIXELS: [[u32; 16]; 2] = [
     [0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3],
     [0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3],
 ];
-
-/// For each box of up to 4×4 blocks, by `4·(rows − 1) + columns − 1`: its blocks, from its first.
-static SMALL_BOXES: [[u32; 16]; 16] = {
-    let (mut boxes, mut index) = ([[0; 16]; 16], 0);
-    while index < 256 {
-        let (block, columns) = (index as u32 % 16, index as u32 / 16 % 4 + 1);
-        boxes[index / 16][index % 16] = block / columns * BLOCKS_ACROSS + block % columns;
-        index += 1;
-    }
-    boxes
-};
 
 /// Each block's first pixel in its tile: as halves of a word, column first, and as floats. Loading
 /// one into every lane takes none of the vector arithmetic that working it out would.
@@ -110,54 +96,76 @@ impl Coverage<'_> {
         outlined!(F, {
             let window = chunk.window::<F>(chunk.bins.load::<F>(triangles.clone()).corners);
             *setup = Setup::new(self.rules, self.bias, window, self.origin, self.bounds);
-            let listed = list_blocks::<F>(&setup.blocks, &setup.edges, triangles.len(), blocks);
+            let listed = blocks::list::<F, 3>(&setup.blocks, &setup.edges, triangles.len(), blocks);
             let blocks = &blocks[..listed];
-            // The same loop five times: with its state known, a prepass's sheds its branches.
+            // The same loop four times: with its state known, it sheds its branches.
             match (depth, self.compare, self.scissored, self.write, self.shaded) {
                 (Some(depth), compare @ Compare::Greater, false, true, false) => {
-                    let known =
-                        Self { compare, scissored: false, write: true, shaded: false, ..*self };
-                    match &ShortSteps::new::<F>(&setup.edges) {
-                        Some(steps) => {
-                            known.test_blocks::<F>(setup, Some(steps), blocks, Some(depth), quads)
+                    match ShortEdges::new::<F>(&setup.edges) {
+                        Some(edges) if self.bias == DepthBias::default() => {
+                            self.raise_depth::<F>(&edges, &setup.depth, blocks, depth);
+                            0
                         }
-                        None => known.test_blocks::<F>(setup, None, blocks, Some(depth), quads),
+                        _ => {
+                            Self { compare, scissored: false, write: true, shaded: false, ..*self }
+                                .test_blocks::<F>(setup, blocks, Some(depth), quads)
+                        }
                     }
                 }
                 (Some(depth), compare @ Compare::Equal, false, false, true) => {
                     Self { compare, scissored: false, write: false, shaded: true, ..*self }
-                        .test_blocks::<F>(setup, None, blocks, Some(depth), quads)
+                        .test_blocks::<F>(setup, blocks, Some(depth), quads)
                 }
-                (None, .., true) => Self { shaded: true, ..*self }
-                    .test_blocks::<F>(setup, None, blocks, None, quads),
-                (depth, ..) => self.test_blocks::<F>(setup, None, blocks, depth, quads),
+                (None, .., true) => {
+                    Self { shaded: true, ..*self }.test_blocks::<F>(setup, blocks, None, quads)
+                }
+                (depth, ..) => self.test_blocks::<F>(setup, blocks, depth, quads),
             }
         })
+    }
+
+    /// Keeps the greater depth, which is all that a prepass does, with the least arithmetic.
+    #[inline(always)]
+    fn raise_depth<F: Wide>(
+        &self,
+        edges: &ShortEdges,
+        planes: &Planes,
+        blocks: &[u32],
+        depth: &mut [u32; PLANE_WORDS],
+    ) {
+        let [least, greatest] = self.viewport.depth;
+        let halves = F::load(&LANE_PIXELS[0]) | F::load(&LANE_PIXELS[1]) << 16;
+        let in_first_block: [F; 2] =
+            inlined!(|axis| F::from_int(F::load(&LANE_PIXELS[axis]) + self.origin[axis]));
+        for &listed in blocks {
+            let (triangle, block, _) = unlist::<F>(listed);
+            let (corner_halves, corner) = &CORNERS[block as usize];
+            let outside = edges.outside::<F>(triangle, halves + *corner_halves);
+            let at = inlined!(|axis| in_first_block[axis] + corner[axis]);
+            let new: F = planes.broadcast(triangle).at(at);
+            let new = new.min(F::splat(greatest)).max(F::splat(least));
+            // Outside the triangle it becomes a NaN, which is never the greater.
+            let new = F::from_bits(new.to_bits() | outside.shr_signed(31));
+            let words = &mut depth[16 * block as usize..][..16];
+            F::store(new.max(F::from_bits(F::load(words))).to_bits(), words);
+        }
     }
 
     #[inline(always)]
     fn test_blocks<F: Wide>(
         &self,
         setup: &Setup,
-        short: Option<&ShortSteps>,
         blocks: &[u32],
         mut depth: Option<&mut [u32; PLANE_WORDS]>,
         quads: &mut [u32],
     ) -> usize {
         let (mut found, viewport) = (0, *self.viewport);
-        let halves = F::load(&LANE_PIXELS[0]) | F::load(&LANE_PIXELS[1]) << 16;
         let in_first_block: [F; 2] =
             inlined!(|axis| F::from_int(F::load(&LANE_PIXELS[axis]) + self.origin[axis]));
         for &listed in blocks {
             let (triangle, block, local) = unlist::<F>(listed);
-            let (corner_halves, corner) = &CORNERS[block as usize];
-
-            let [a, b, c] = inlined!(|edge| match short {
-                Some(steps) =>
-                    setup.edges[edge].at_origin.broadcast::<F>(triangle)
-                        + steps.rise::<F>(edge, triangle, halves + *corner_halves),
-                None => setup.edges[edge].at::<F>(triangle, local),
-            });
+            let (_, corner) = &CORNERS[block as usize];
+            let [a, b, c] = inlined!(|edge| setup.edges[edge].at::<F>(triangle, local));
             let mut outside = a | b | c;
             if self.scissored {
                 outside = outside
@@ -226,49 +234,4 @@ pub(crate) fn unlist<F: Wide>(listed: u32) -> (usize, u32, [F::Word; 2]) {
 pub(crate) fn beyond<F: Wide>(Rect { start, end }: Rect, [x, y]: [F::Word; 2]) -> F::Word {
     let last = [F::Word::splat(end[0] - 1), F::Word::splat(end[1] - 1)];
     (x - start[0]) | (last[0] - x) | (y - start[1]) | (last[1] - y)
-}
-
-/// Lists the blocks that each triangle may touch, and says how many there are.
-#[inline(always)]
-pub(crate) fn list_blocks<F: Wide>(
-    boxes: &[Row; 4],
-    edges: &[Edges],
-    count: usize,
-    blocks: &mut [u32],
-) -> usize {
-    let mut listed = 0;
-    for triangle in 0..count.min(16) {
-        let [left, top, across, down] = inlined!(|part| boxes[part].0[triangle]);
-        let tag = (triangle as u32) << quad::TRIANGLE;
-        if across | down < 4 {
-            let first = tag | (top * BLOCKS_ACROSS + left);
-            let offsets = F::load(&SMALL_BOXES[(4 * down + across) as usize]);
-            F::store(offsets + first, &mut blocks[listed..]);
-            listed += ((across + 1) * (down + 1)) as usize;
-            continue;
-        }
-        // A larger box is mostly empty, so each block is tried at its innermost corner.
-        let inward = |step: u32| if step as i32 > 0 { 3 } else { 0 };
-        for row in top..=top + down {
-            for start in (left..=left + across).step_by(16) {
-                let columns = F::load(&LANES) + start;
-                let mut outside = F::Word::splat(left + across) - columns;
-                for edge in edges {
-                    let x = (columns << 2) + inward(edge.per_column.0[triangle]);
-                    let y = F::Word::splat(4 * row + inward(edge.per_row.0[triangle]));
-                    outside = outside | edge.at::<F>(triangle, [x, y]);
-                }
-                let touched = !outside.lt(F::Word::splat(0));
-                if touched.any() {
-                    F::compress(
-                        columns + (tag | (row * BLOCKS_ACROSS)),
-                        touched,
-                        &mut blocks[listed..],
-                    );
-                    listed += F::bitmask(touched).count_ones() as usize;
-                }
-            }
-        }
-    }
-    listed
 }

@@ -35,11 +35,18 @@ pub(crate) fn place<F: Packed>(
     [x.to_bits(), y.to_bits(), z.to_bits(), F::Word::select(inside, r.to_bits(), tag)]
 }
 
-/// Where the sixteen triangles from `first` on start among the indices, and which of them exist.
+/// The indices of the sixteen triangles from `first` on, and which of those exist. The others
+/// repeat the first.
 #[inline(always)]
-pub(crate) fn starts<F: Wide>(triangles: &[[u32; 3]], first: usize) -> (F::Word, F::Mask) {
-    let (triangle, count) = (F::load(&LANES) + first as u32, triangles.len() as u32);
-    (triangle.min(F::Word::splat(count - 1)) * 3, triangle.lt(F::Word::splat(count)))
+pub(crate) fn indices<F: Wide>(triangles: &[[u32; 3]], first: usize) -> ([F::Word; 3], F::Mask) {
+    let rest = &triangles[first..];
+    if rest.len() >= 16 {
+        return (F::load_triples(rest.as_flattened()), F::Mask::splat(true));
+    }
+    let mut padded = [rest[0]; 16];
+    padded[..rest.len()].copy_from_slice(rest);
+    let exists = F::load(&LANES).lt(F::Word::splat(rest.len() as u32));
+    (F::load_triples(padded.as_flattened()), exists)
 }
 
 /// Drops the triangles that face the wrong way or have no sample in their bounding box.
@@ -61,18 +68,20 @@ impl Culler {
         Self { rules, scissor, reach, facing, magnified: state.multisampled.into() }
     }
 
+    /// Culls triangles that need no clipping, whose vertices in `chunk` are their indices plus `base`.
     #[inline(always)]
     pub fn cull_listed<F: Wide>(
         &self,
         chunk: &Binned,
         triangles: &[[u32; 3]],
+        base: u32,
         survivors: &mut Unsorted,
     ) {
         outlined!(F, {
             for first in (0..triangles.len()).step_by(16) {
-                let (start, live) = starts::<F>(triangles, first);
-                let [a, b, c, _] = F::gather4(triangles.as_flattened(), start);
-                self.cull([a, b, c], chunk.window::<F>([a, b, c]), live, survivors);
+                let (indices, live) = indices::<F>(triangles, first);
+                let corners = inlined!(|corner| indices[corner] + base);
+                self.cull(corners, chunk.on_screen::<F>(corners), live, survivors);
             }
         });
     }
@@ -81,16 +90,20 @@ impl Culler {
     pub fn cull<F: Wide>(
         &self,
         [a, b, c]: [F::Word; 3],
-        window: [Vec4<F>; 3],
+        on_screen: [[F; 2]; 3],
         live: F::Mask,
         survivors: &mut Unsorted,
     ) {
-        let snapped = Snapped::new(self.rules, window);
+        let snapped = Snapped::of(self.rules, on_screen);
         let ([x0, x1, x2], [y0, y1, y2], zero) = (snapped.x, snapped.y, F::Word::splat(0));
         let area = setup::saturating_dot::<F>([x1 - x0, y0 - y1], [y2 - y0, x2 - x0]);
         let (counter_clockwise, clockwise) = (area.lt(zero), zero.lt(area));
         let drawn = counter_clockwise & F::Mask::splat(self.facing[0].is_some())
             | clockwise & F::Mask::splat(self.facing[1].is_some());
+        // Neighbours mostly face the same way.
+        if !(live & drawn).any() {
+            return;
+        }
         let [first, last] = snapped.bounds(self.scissor, self.reach);
         let live = live & drawn & !last[0].lt(first[0]) & !last[1].lt(first[1]);
 

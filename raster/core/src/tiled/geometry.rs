@@ -1,6 +1,6 @@
 //! The front end: one chunk of a draw, from indices to binned triangles.
 
-use twinpass_maths::lanes::{Kernel, Mask, Wide, Word};
+use twinpass_maths::lanes::{Kernel, Mask, Wide, Word, prefetch};
 
 use super::bins::{Binned, Unsorted};
 use super::cull::{self, Culler, UNCLIPPED};
@@ -33,6 +33,8 @@ pub(super) struct Scratch {
 pub(super) struct Job<'a, P> {
     pub pass: &'a Pass<'a, P>,
     pub piece: Piece<'a>,
+    /// The indices that this thread will read next.
+    pub ahead: &'a [u32],
     pub chunk: &'a mut Chunk,
     pub scratch: &'a mut Scratch,
 }
@@ -42,13 +44,23 @@ impl<P: Program> Kernel for Job<'_, P> {
 
     #[inline(always)]
     fn run<F: Wide>(mut self) {
-        outlined!(F, self.position_vertices::<F>());
+        let any_outside = outlined!(F, self.position_vertices::<F>());
         let state = &self.pass.draws[self.piece.draw].state;
         let (rules, scissor) =
             (self.pass.rules, state.scissor.within(state.pixels(self.pass.size)));
         let reach = if state.multisampled { samples::reach(rules) } else { 0 };
         let culler = Culler::new(rules, state, scissor, reach);
         for instance in 0..self.piece.instances {
+            let Chunk { binned, numbering, .. } = &*self.chunk;
+            if let (Some(least), false) = (numbering.least, any_outside) {
+                let base = (instance * numbering.stride()).wrapping_sub(least);
+                let mut lines = (0..self.ahead.len()).step_by(16);
+                for triangles in self.piece.triangles.chunks(64) {
+                    lines.by_ref().take(12).for_each(|line| prefetch(self.ahead, line));
+                    culler.cull_listed::<F>(binned, triangles, base, &mut self.scratch.unsorted);
+                }
+                continue;
+            }
             for first in (0..self.piece.triangles.len()).step_by(16) {
                 let (corners, live) = self.corners::<F>(instance, first);
                 let window = self.chunk.binned.window::<F>(corners);
@@ -63,7 +75,8 @@ impl<P: Program> Kernel for Job<'_, P> {
                     let lanes = [F::bitmask(live), F::bitmask(crossing)];
                     outlined!(F, self.clip::<F>(instance, first, lanes, &culler));
                 } else {
-                    culler.cull(corners, window, live, &mut self.scratch.unsorted);
+                    let on_screen = inlined!(|corner| [window[corner].x, window[corner].y]);
+                    culler.cull(corners, on_screen, live, &mut self.scratch.unsorted);
                 }
             }
         }
@@ -72,8 +85,9 @@ impl<P: Program> Kernel for Job<'_, P> {
 }
 
 impl<P: Program> Job<'_, P> {
+    /// Says whether any of them needs the clipper.
     #[inline(always)]
-    fn position_vertices<F: Wide>(&mut self) {
+    fn position_vertices<F: Wide>(&mut self) -> bool {
         let Piece { draw, triangles, first_instance, instances } = self.piece;
         let (draw, numbering) = (&self.pass.draws[draw], Numbering::of(triangles));
         let chunk = &mut *self.chunk;
@@ -82,30 +96,34 @@ impl<P: Program> Job<'_, P> {
         chunk.clipped_varyings.clear();
         chunk.binned.vertices.resize(4 * chunk.first_clipped as usize, 0);
 
-        let last = F::Word::splat(numbering.count - 1);
+        let (last, mut tags) = (F::Word::splat(numbering.count - 1), F::Word::splat(0));
+        let viewport = draw.state.viewport;
         let each_instance = chunk.binned.vertices.chunks_exact_mut(4 * numbering.stride() as usize);
         for (words, instance) in each_instance.zip(first_instance..) {
             let instance = F::Word::splat(instance);
             for (first, words) in (0..).step_by(16).zip(words.chunks_exact_mut(64)) {
                 let index = numbering.index::<F>(triangles, (F::load(&LANES) + first).min(last));
                 let position = draw.program.position::<F>(Vertex { index, instance });
-                F::store_interleaved(cull::place(&draw.state.viewport, position, true), words);
+                let placed = cull::place(&viewport, position, true);
+                tags = tags | placed[3];
+                F::store_interleaved(placed, words);
             }
         }
+        tags.lt(F::Word::splat(0)).any()
     }
 
     /// The chunk's vertices for one of its instances' sixteen triangles from `first` on, and which
     /// of those exist.
     #[inline(always)]
     fn corners<F: Wide>(&self, instance: u32, first: usize) -> ([F::Word; 3], F::Mask) {
-        let (start, exists) = cull::starts::<F>(self.piece.triangles, first);
+        let (indices, exists) = cull::indices::<F>(self.piece.triangles, first);
         let base = instance * self.chunk.numbering.stride();
         let corners = match self.chunk.numbering.least {
-            Some(least) => {
-                let indices = F::gather4(self.piece.triangles.as_flattened(), start);
-                inlined!(|corner| indices[corner] + base.wrapping_sub(least))
+            Some(least) => inlined!(|corner| indices[corner] + base.wrapping_sub(least)),
+            None => {
+                let triangle = F::Word::select(exists, F::load(&LANES), F::Word::splat(0));
+                inlined!(|corner| triangle * 3 + (base + (3 * first + corner) as u32))
             }
-            None => inlined!(|corner| start + (base + corner as u32)),
         };
         (corners, exists)
     }
@@ -144,6 +162,6 @@ impl<P: Program> Job<'_, P> {
                 chunk.clipped_varyings.extend(varyings.iter().map(|value| value.to_bits()));
             }
         }
-        culler.cull_listed::<F>(&chunk.binned, fans, unsorted);
+        culler.cull_listed::<F>(&chunk.binned, fans, 0, unsorted);
     }
 }

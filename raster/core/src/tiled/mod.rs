@@ -3,13 +3,15 @@
 //! 1. [`geometry`] takes a [`piece`] of one draw, positions, clips and [`cull`]s its triangles,
 //!    and sorts the survivors into [`bins`].
 //! 2. Each [`tile`] then takes its bins in the order of their chunks, which is draw order at any
-//!    thread count. For sixteen triangles at a time it does their [`setup`], finds and depth-tests
-//!    the pixels that they [`cover`], and packs the surviving quads into vectors to [`shade`].
+//!    thread count. For sixteen triangles at a time it does their [`setup`], lists their
+//!    [`blocks`], finds and depth-tests the pixels that they [`cover`], and packs the surviving
+//!    quads into vectors to [`shade`].
 //!
 //! With four [`samples`], coverage and output take a quad to a vector, and the rest is the same.
 //! A full-screen pass needs none of that, and goes straight to a [`sweep`](mod@sweep) of each tile.
 
 pub(crate) mod bins;
+pub(crate) mod blocks;
 pub(crate) mod cover;
 pub(crate) mod cull;
 mod geometry;
@@ -81,9 +83,10 @@ impl Memory {
             self.chunks.resize_with(self.chunks.len().max(wave.len()), Default::default);
             let chunks = &mut self.chunks[..wave.len()];
             let jobs = chunks.iter_mut().zip(&wave);
-            share(&mut self.workers, jobs, |worker, (chunk, &piece)| {
+            share_ahead(&mut self.workers, jobs, |worker, (chunk, &piece), next| {
+                let ahead = next.map_or(&[][..], |(_, next)| next.triangles.as_flattened());
                 let scratch = &mut worker.geometry;
-                simd.dispatch(geometry::Job { pass, piece, chunk, scratch });
+                simd.dispatch(geometry::Job { pass, piece, ahead, chunk, scratch });
             });
 
             self.queues.iter_mut().for_each(Vec::clear);
@@ -116,6 +119,24 @@ pub(crate) fn share<W: Send, J>(
     workers.par_iter_mut().for_each(|worker| {
         while let Some(job) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
             work(worker, job);
+        }
+    });
+}
+
+/// [`share`], but a worker knows its next job early, and can send for what that will read. Near the
+/// end it doesn't, since that job would then be kept from an idle worker.
+fn share_ahead<W: Send, J>(
+    workers: &mut [W],
+    jobs: impl ExactSizeIterator<Item = J> + Send,
+    work: impl Fn(&mut W, J, Option<&J>) + Sync,
+) {
+    let (jobs, plenty) = (Mutex::new(jobs), 2 * workers.len());
+    let take = |spare: usize| jobs.lock().ok().filter(|jobs| jobs.len() > spare)?.next();
+    workers.par_iter_mut().for_each(|worker| {
+        let mut next = None;
+        while let Some(job) = next.or_else(|| take(0)) {
+            next = take(plenty);
+            work(worker, job, next.as_ref());
         }
     });
 }

@@ -13,7 +13,7 @@ use super::cover::{self, Coverage, Scratch, quad};
 use super::output::{Output, Pixels};
 use super::setup::{self, Edges, Planes, Row, Setup, Snapped};
 use super::tile::Tile;
-use super::{LANES, inlined};
+use super::{LANES, blocks, inlined};
 use crate::image::{self, PLANE_WORDS, TILE};
 use crate::interpolate::{self, Basis};
 use crate::samples::{self, EIGHTHS};
@@ -55,8 +55,7 @@ impl Coverage<'_> {
             let window = chunk.window::<F>(chunk.bins.load::<F>(triangles.clone()).corners);
             let shifts;
             (*setup, shifts) = self.set_up(window);
-            let listed =
-                cover::list_blocks::<F>(&setup.blocks, &setup.edges, triangles.len(), blocks);
+            let listed = blocks::list::<F, 3>(&setup.blocks, &setup.edges, triangles.len(), blocks);
             let (mut found, lanes, zero) = (0, F::load(&LANES), F::Word::splat(0));
             let within_quad = [lanes >> 2 & 1, lanes >> 3];
             let (is_right, is_lower) = (!(lanes & 1).eq(zero), !(lanes & 2).eq(zero));

@@ -75,27 +75,39 @@ impl Edges {
     }
 }
 
-/// The steps of three [`Edges`] as halves of a word, which takes a third of the arithmetic.
-pub(crate) struct ShortSteps([Row; 3]);
+/// Three [`Edges`] in a form that takes a third of the arithmetic, and fewer loads.
+pub(crate) struct ShortEdges {
+    /// Of the first two, each as halves of a word: per column, and per row.
+    steps: [Row; 2],
+    at_origin: [Row; 2],
+    /// The steps of a closed outline cancel, so the three functions have one sum everywhere.
+    sum: Row,
+}
 
-impl ShortSteps {
+impl ShortEdges {
     /// `None` if a step doesn't fit: that of an edge about 128 pixels long.
     #[inline(always)]
     pub fn new<F: Wide>(edges: &[Edges; 3]) -> Option<Self> {
         let mut all = F::Word::splat(0);
-        let rows = inlined!(|edge| {
+        let steps = inlined!(|edge| {
             let Edges { per_column, per_row, .. } = &edges[edge];
             let (low, high) = (F::load(&per_column.0), F::load(&per_row.0));
             all = all | (low + 0x8000) | (high + 0x8000);
             Row::of::<F>(low & 0xffff | high << 16)
         });
-        (!F::Word::splat(0).lt(all >> 16).any()).then_some(Self(rows))
+        let [a, b, c] = inlined!(|edge| F::load(&edges[edge].at_origin.0));
+        let (at_origin, sum) = ([Row::of::<F>(a), Row::of::<F>(b)], Row::of::<F>(a + b + c));
+        (!F::Word::splat(0).lt(all >> 16).any()).then_some(Self { steps, at_origin, sum })
     }
 
-    /// What an edge function gains from the origin to pixels whose column is the low half.
+    /// Negative for each pixel outside a triangle. A pixel's column is its low half.
     #[inline(always)]
-    pub fn rise<F: Wide>(&self, edge: usize, triangle: usize, pixels: F::Word) -> F::Word {
-        F::dot_halves(self.0[edge].broadcast::<F>(triangle), pixels)
+    pub fn outside<F: Wide>(&self, triangle: usize, pixels: F::Word) -> F::Word {
+        let [a, b] = inlined!(|edge| {
+            let rise = F::dot_halves(self.steps[edge].broadcast::<F>(triangle), pixels);
+            self.at_origin[edge].broadcast::<F>(triangle) + rise
+        });
+        a | b | (self.sum.broadcast::<F>(triangle) - a - b)
     }
 }
 
@@ -154,9 +166,14 @@ pub(crate) struct Snapped<F: Packed, const CORNERS: usize = 3> {
 impl<F: Wide> Snapped<F> {
     #[inline(always)]
     pub fn new(rules: Rules, window: [Vec4<F>; 3]) -> Self {
+        Self::of(rules, inlined!(|corner| [window[corner].x, window[corner].y]))
+    }
+
+    #[inline(always)]
+    pub fn of(rules: Rules, on_screen: [[F; 2]; 3]) -> Self {
         Self {
-            x: inlined!(|corner| window::snap(rules, window[corner].x)),
-            y: inlined!(|corner| window::snap(rules, window[corner].y)),
+            x: inlined!(|corner| window::snap(rules, on_screen[corner][0])),
+            y: inlined!(|corner| window::snap(rules, on_screen[corner][1])),
             bits: rules.subpixel_bits,
         }
     }

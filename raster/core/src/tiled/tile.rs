@@ -84,7 +84,8 @@ impl<P: Program> Kernel for Job<'_, P> {
             pixels = samples::place_among_pixels(&mut tile, size);
         }
         let origin = tile.origin;
-        let mut shader = Shader::<F>::new(pass.rules);
+        // Its registers would crowd the depths out of the cache, and a prepass mostly needs none.
+        let mut shader = None;
 
         for (place, bin) in bins.iter().enumerate() {
             // A bin's triangles lead to its vertices, so they are sent for one bin further ahead.
@@ -134,7 +135,13 @@ impl<P: Program> Kernel for Job<'_, P> {
                     let batch =
                         Batch { draw, chunk, piece, triangles, setup, samples, late_depth, output };
                     let (quads, spare) = (&mut scratch.quads[..quads + 16], &mut scratch.blocks);
-                    outlined!(F, shader.shade(&batch, quads, spare, &mut tile));
+                    outlined!(F, {
+                        let shader = shader.get_or_insert_with(
+                            #[inline(always)]
+                            || Shader::<F>::new(pass.rules),
+                        );
+                        shader.shade(&batch, quads, spare, &mut tile);
+                    });
                 }
             }
         }

@@ -110,6 +110,22 @@ proptest! {
         pass.check();
     }
 
+    /// A plain prepass has a loop of its own, which few of the passes above reach.
+    #[test]
+    fn a_prepass_equals_scalar(
+        triangles in prop::collection::vec(triangle(), 1..60),
+        range in select(&[[0.0, 1.0], [0.25, 0.75], [0.5, 0.5]][..]),
+        cleared in select(&[0.0, 0.4, -1.0][..]),
+    ) {
+        // In a picture of this size, nearly every edge is short.
+        let mut pass = Pass::new([128; 2], triangles.into_iter().flatten());
+        (pass.depth, pass.colours) = (Some(cleared), Vec::new());
+        let state = pass.state();
+        (state.depth.compare, state.depth.write) = (Compare::Greater, true);
+        state.viewport.depth = range;
+        pass.check();
+    }
+
     #[test]
     fn no_vertex_or_index_can_upset_it(
         mut pass in pass(),

@@ -46,3 +46,42 @@ fn each_invocation_writes_its_own_element_and_the_rest_are_zeros() {
         }
     }
 }
+
+/// Reads records of three floats: in order, in order but for one lane, and far past the end.
+struct Triples<'a>(&'a [[f32; 3]]);
+
+impl Compute for Triples<'_> {
+    #[inline(always)]
+    fn compute<F: Lane>(&self, invocation: Index<F>) -> [Vec4<F>; 3] {
+        let astray = Word::select(invocation.eq(Word::splat(19)), invocation + 1, invocation);
+        // Three times this wraps round to 2.
+        [invocation, astray, invocation + (u32::MAX / 3 + 1)].map(|index| {
+            let [x, y, z] = F::fetch(self.0, index);
+            [x, y, z, F::splat(1.0)].into()
+        })
+    }
+}
+
+#[test]
+fn records_of_three_words_read_the_same_in_order_or_out_of_it() {
+    for count in [0, 15, 16, 47, 48, 49] {
+        let records =
+            Vec::from_iter((0..count).map(|it| [1, 2, 3].map(|part| (3 * it + part) as f32)));
+        let read = |record: usize| {
+            let [x, y, z] = records.get(record).copied().unwrap_or_default();
+            [x, y, z, 1.0]
+        };
+        let expected = [
+            Vec::from_iter((0..64).map(read)),
+            Vec::from_iter((0..64).map(|it| read(it + usize::from(it == 19)))),
+            vec![read(usize::MAX); 64],
+        ];
+        for simd in Simd::available() {
+            let mut outputs = [(); 3].map(|()| vec![[9.0; 4]; 64]);
+            let buffers = outputs.each_mut().map(|it| &mut it[..]);
+            let dispatch = Dispatch { program: Triples(&records), elements: 0..64 };
+            Rasterizer::new(simd, Rules::default()).compute(buffers, &[dispatch]);
+            assert_eq!(outputs, expected, "{simd}, {count} records");
+        }
+    }
+}
