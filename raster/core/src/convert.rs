@@ -59,6 +59,8 @@ pub fn decode_packed<F: Packed>(format: Format, texel: [F::Word; 4]) -> Vec4<F> 
         let value = vec4(red, green, blue, alpha);
         // The CPU makes a signalling NaN quiet.
         if may_hold_nan(value.to_array()) {
+            // Copies go in and come out, or the usual case would pass through memory too.
+            let (format, texel) = (format, [texel[0], texel[1], texel[2], texel[3]]);
             let careful: Vec4<F> = crate::outlined!(F, decode(format, texel));
             return vec4(careful.x, careful.y, careful.z, careful.w);
         }
@@ -80,11 +82,9 @@ pub fn fetch<F: Packed>(format: Format, words: &[u32], index: F::Word) -> Vec4<F
     let zero = F::Word::splat(0);
     let texel = match format.words() {
         1 => {
-            // AVX-512's own gather doesn't set the prefetcher going, and on Zen takes three times
-            // as long over a picture that is not in the cache.
             let [word] = match F::gather_pairs(words, index) {
                 Some(word) => word,
-                None => [F::gather2(words, index)[0]],
+                None => [F::gather(words, index)],
             };
             [word, zero, zero, zero]
         }

@@ -39,18 +39,12 @@ pub(super) fn gather<S: Simd>(words: &[u32], index: u32x16<S>) -> u32x16<S> {
     if !in_bounds(words, index, 1) {
         return gather_or_zero(words, index.to_array(), 0).simd_into(simd);
     }
-    #[cfg(target_arch = "x86_64")]
-    if let Some(_avx512) = simd.level().as_avx512() {
-        use std::arch::x86_64::_mm512_i32gather_epi32;
-        // SAFETY: the token proves AVX-512, and every index is in bounds.
-        let lanes = unsafe {
-            _mm512_i32gather_epi32::<4>(bytemuck::cast(index.to_array()), words.as_ptr().cast())
-        };
-        return bytemuck::cast::<_, [u32; 16]>(lanes).simd_into(simd);
-    }
     let index = in_memory(index);
+    // AVX-512's own gather is slower than sixteen loads on Zen, and doesn't set the prefetcher going.
+    // The compiler would make one of them, if they weren't volatile.
     // SAFETY: every index is in bounds.
-    sixteen(|lane| unsafe { *words.get_unchecked(index[lane] as usize) }).simd_into(simd)
+    sixteen(|lane| unsafe { words.as_ptr().add(index[lane] as usize).read_volatile() })
+        .simd_into(simd)
 }
 
 /// A gather costs by the element, so a pair costs no more than one word.

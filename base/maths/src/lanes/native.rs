@@ -117,6 +117,18 @@ pub(super) fn narrow<S: Simd>(_floats: f32x16<S>) -> Option<u32x16<S>> {
     None
 }
 
+/// The first lane. Indexing would have the compiler load a vector piece by piece, to keep that one apart.
+#[inline(always)]
+pub(super) fn first<S: Simd>(words: u32x16<S>) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(_avx512) = words.token().level().as_avx512() {
+        use std::arch::x86_64::_mm512_cvtsi512_si32;
+        // SAFETY: the token proves AVX-512.
+        return unsafe { _mm512_cvtsi512_si32(bytemuck::cast(words.to_array())) } as u32;
+    }
+    words[0]
+}
+
 /// The same words, at an address that the compiler can't trace. It would otherwise turn a load, a
 /// blend and a store into AVX's masked store, which takes twenty times as long on Zen 3.
 #[inline(always)]

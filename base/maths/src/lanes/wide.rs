@@ -253,6 +253,10 @@ impl<S: Simd> Packed for Floats<S> {
         [Words(a), Words(b), Words(c)]
     }
     #[inline(always)]
+    fn first(value: Words<S>) -> u32 {
+        native::first(value.0)
+    }
+    #[inline(always)]
     fn has_fast_lookup() -> bool {
         gather::has_fast_lookup(token::<S>())
     }

@@ -42,61 +42,39 @@ impl Image {
         })
     }
 
-    /// A filter's lanes mostly lie close together, and then whole blocks are cheaper than a gather.
+    /// A filter's lanes mostly lie within two blocks each way, and permuting those whole is then
+    /// cheaper than a gather. The blocks are found by scalars, which don't wait for the vectors.
     #[inline(always)]
     fn words_at<F: Packed>(&self, format: Format, [x, y]: [F::Word; 2]) -> [F::Word; 4] {
-        if F::has_fast_lookup() && format.words() <= 2 {
-            let (left, top) = (F::first(x), F::first(y));
-            if let Some(texel) = self.nearby::<F, 2>(format, [left, top], [x, y]) {
-                return texel;
-            }
-            // Room for taps at a stride of two, or with some jitter.
-            let corner = [left.saturating_sub(2), top.saturating_sub(2)];
-            if let Some(texel) = self.nearby::<F, 3>(format, corner, [x, y]) {
-                return texel;
-            }
+        let (left, top, zero) = (F::first(x) & !3, F::first(y) & !3, F::Word::splat(0));
+        let (across, down) = (x - left, y - top);
+        if !F::has_fast_lookup() || (!((across | down) & !7).eq(zero)).any() {
+            let place = self.column(format, x) + self.row(format, y);
+            return by_plane(
+                format,
+                #[inline(always)]
+                |start| F::gather(self.words(), place + start),
+            );
         }
-        let (place, zero) = (self.column(x) + self.row(y), F::Word::splat(0));
-        inlined!(|plane| match plane < format.words() {
-            true => F::gather(self.words(), place + (plane * PLANE_WORDS) as u32),
-            false => zero,
-        })
-    }
-
-    /// Each lane's texel, if all lie within `SIDE` blocks each way from the one that holds `corner`.
-    #[inline(always)]
-    fn nearby<F: Packed, const SIDE: usize>(
-        &self,
-        format: Format,
-        corner: [u32; 2],
-        [x, y]: [F::Word; 2],
-    ) -> Option<[F::Word; 4]> {
-        let (left, top, zero) = (corner[0] & !3, corner[1] & !3, F::Word::splat(0));
-        // The shift is unsigned, so a lane that lies before the corner is far past it.
-        let (across, down) = ((x - left) >> 2, (y - top) >> 2);
-        if (!across.max(down).lt(F::Word::splat(SIDE as u32))).any() {
-            return None;
-        }
-        let (lane, last) =
-            ((y & 2) << 2 | (x & 2) << 1 | (y & 1) << 1 | x & 1, self.blocks.len() - 1);
-        let columns: [u32; SIDE] = inlined!(|it| self.column(Bits(left + 4 * it as u32)).0);
-        let rows: [u32; SIDE] = inlined!(|it| self.row(Bits(top + 4 * it as u32)).0);
-        Some(inlined!(|plane| match plane < format.words() {
-            true => choose::<_, SIDE>(
-                down,
-                inlined!(|row| {
-                    choose::<_, SIDE>(
-                        across,
-                        inlined!(|column| {
-                            let word = (rows[row] + columns[column]) as usize + plane * PLANE_WORDS;
-                            // No lane chooses a block that lies past the image, so any may stand in for it.
-                            F::lookup(&self.blocks[(word / 16).min(last)].0, lane)
-                        }),
-                    )
-                })
-            ),
-            false => zero,
-        }))
+        let lane = (y & 2) << 2 | (x & 2) << 1 | (y & 1) << 1 | x & 1;
+        let (is_left, is_upper) = ((across & 4).eq(zero), (down & 4).eq(zero));
+        let columns = [self.column(format, Bits(left)).0, self.column(format, Bits(left + 4)).0];
+        let rows = [self.row(format, Bits(top)).0, self.row(format, Bits(top + 4)).0];
+        let (blocks, last) = (&self.blocks[..], self.blocks.len().saturating_sub(1));
+        by_plane(
+            format,
+            #[inline(always)]
+            |start| {
+                let [a, b, c, d] = inlined!(|it| {
+                    let block = (start + rows[it / 2] + columns[it % 2]) as usize / 16;
+                    // No lane chooses a block that lies past the image, so any may stand in for it.
+                    F::lookup(&blocks[block.min(last)].0, lane)
+                });
+                let (upper, lower) =
+                    (F::Word::select(is_left, a, b), F::Word::select(is_left, c, d));
+                F::Word::select(is_upper, upper, lower)
+            },
+        )
     }
 
     /// [`Lane::depths_at`](crate::Lane::depths_at). A square lies within three quads each way, and
@@ -107,10 +85,11 @@ impl Image {
         outlined!(F, {
             let ([x, y], zero) = (self.clamped(corner, 4), F::Word::splat(0));
             let (even_x, even_y) = ((x & 1).eq(zero), (y & 1).eq(zero));
-            let columns: [_; 3] = inlined!(|quad| self.column((x + [0, 2, 3][quad]) & !1));
+            let columns: [_; 3] =
+                inlined!(|quad| self.column(Format::Depth32Float, (x + [0, 2, 3][quad]) & !1));
             let mut rows = [[zero; 4]; 6];
             for (pair, down) in rows.chunks_exact_mut(2).zip([0, 2, 3]) {
-                let row = self.row((y + down) & !1);
+                let row = self.row(Format::Depth32Float, (y + down) & !1);
                 let [a, b, c] = inlined!(|quad| F::gather4(self.words(), row + columns[quad]));
                 for (words, at) in pair.iter_mut().zip([0, 2]) {
                     let five = [a[at], a[at + 1], b[at], b[at + 1], c[at]];
@@ -134,26 +113,28 @@ impl Image {
 
     /// What a pixel's column adds to its place among the image's words.
     #[inline(always)]
-    fn column<W: Word>(&self, x: W) -> W {
-        let tile = (x >> TILE[0].ilog2()) * (self.format.words() * PLANE_WORDS) as u32;
+    fn column<W: Word>(&self, format: Format, x: W) -> W {
+        let tile = (x >> TILE[0].ilog2()) * (format.words() * PLANE_WORDS) as u32;
         tile | (x & (TILE[0] - 4)) << 2 | (x & 2) << 1 | x & 1
     }
 
     /// What its row adds.
     #[inline(always)]
-    fn row<W: Word>(&self, y: W) -> W {
-        let band = tiles(self.size)[0] * self.format.words() * PLANE_WORDS;
+    fn row<W: Word>(&self, format: Format, y: W) -> W {
+        let band = tiles(self.size)[0] * format.words() * PLANE_WORDS;
         let blocks = (y & (TILE[1] - 4)) << (2 + BLOCKS_ACROSS.ilog2());
         ((y >> TILE[1].ilog2()) * band as u32) | blocks | (y & 2) << 2 | (y & 1) << 1
     }
 }
 
-/// The option that each lane names.
+/// A texel's words, each read from where its plane starts, and then zeros. A loop would not be
+/// unrolled, and its results would pass through memory.
 #[inline(always)]
-fn choose<W: Word, const N: usize>(number: W, options: [W; N]) -> W {
-    let mut chosen = options[0];
-    for (at, &option) in options.iter().enumerate() {
-        chosen = W::select(number.eq(W::splat(at as u32)), option, chosen);
+fn by_plane<W: Word>(format: Format, read: impl Fn(u32) -> W) -> [W; 4] {
+    let (zero, step) = (W::splat(0), PLANE_WORDS as u32);
+    match format.words() {
+        1 => [read(0), zero, zero, zero],
+        2 => [read(0), read(step), zero, zero],
+        _ => [read(0), read(step), read(2 * step), read(3 * step)],
     }
-    chosen
 }
