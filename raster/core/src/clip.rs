@@ -1,9 +1,8 @@
 //! Clipping against the view volume, with no guard band.
 
-use twinpass_maths::lanes::{Packed, Real, Word, each};
+use twinpass_maths::lanes::{Packed, Quad, Real, Word, each};
 use twinpass_maths::vector::Vec4;
 
-use crate::program::corners;
 use crate::{Interface, MAX_VARYINGS, Program, Viewport, window};
 
 /// Exact arithmetic would give nine vertices at most; rounding can add a few.
@@ -62,21 +61,16 @@ pub(crate) fn distances<F: Real>(Vec4 { x, y, z, w }: Vec4<F>) -> [F; 6] {
 }
 
 /// Runs the whole vertex shader on one triangle. Every corner gets the first's flat varyings.
-#[inline(always)]
-pub(crate) fn triangle<F: Packed>(
-    program: &impl Program,
-    indices: [u32; 3],
-    instance: u32,
-) -> [Vertex; 3] {
-    let (interface, index) = (program.interface(), F::load(&each::<_, 16>(|it| indices[it % 3])));
-    let vertex = crate::Vertex { index, instance: F::Word::splat(instance) };
-    let position = program.position::<F>(vertex).map(
-        #[inline(always)]
-        |part| corners(part),
-    );
+/// Three lanes gain nothing from vectors, so one copy serves every instruction set.
+#[inline(never)]
+pub(crate) fn triangle(program: &impl Program, [a, b, c]: [u32; 3], instance: u32) -> [Vertex; 3] {
+    let (interface, index) = (program.interface(), Quad::load(&[a, b, c, a]));
+    let vertex = crate::Vertex { index, instance: Word::splat(instance) };
+    let corners = |Quad([a, b, c, _]): Quad| [a, b, c];
+    let position = program.position::<Quad>(vertex).map(corners);
     let mut triangle = each(|corner| Vertex::at(position.map(|part| part[corner])));
     if interface.varyings() > 0 {
-        let varyings = &mut [F::splat(0.0); MAX_VARYINGS][..interface.varyings()];
+        let varyings = &mut [Quad([0.0; 4]); MAX_VARYINGS][..interface.varyings()];
         program.varyings(vertex, varyings);
         for (index, &varying) in varyings.iter().enumerate() {
             let values = corners(varying);

@@ -41,7 +41,10 @@ impl<'a, const N: usize> Field<'a, N> {
     /// The field of each lane's record.
     #[inline(always)]
     pub fn gather<F: Packed>(self, index: F::Word) -> [F::Word; N] {
-        if let Some(words) = self.triples_in_order::<F>(index) {
+        // Each `const` keeps code that this `N` can't reach from being inlined into every shader.
+        if const { N == 3 }
+            && let Some(words) = self.triples_in_order::<F>(index)
+        {
             // A mesh's positions are read this way, and are too many to stay in the cache.
             (0..3).for_each(|line| prefetch(words, 16 * (24 + line)));
             let triples = F::load_triples(words);
@@ -51,18 +54,24 @@ impl<'a, const N: usize> Field<'a, N> {
         let (zero, end) = (F::Word::splat(0), F::Word::splat(self.records));
         let start = F::Word::select(index.lt(zero), end, index.min(end)) * self.stride;
         let mut field = [zero; N];
-        for (part, words) in field.chunks_mut(4).enumerate() {
-            let start = start + 4 * part as u32;
-            if words.len() <= 2 {
-                words.copy_from_slice(&F::gather2(self.words, start)[..words.len()]);
-            } else if words.len() == 3 && index.eq(end - 1).any() {
-                // A fourth word may lie past the end, which sends a gather down its slow path.
+        let (fours, rest) = field.as_chunks_mut::<4>();
+        if const { N >= 4 } {
+            for (part, words) in fours.iter_mut().enumerate() {
+                *words = F::gather4(self.words, start + 4 * part as u32);
+            }
+        }
+        let start = start + (N - N % 4) as u32;
+        if const { N % 4 == 3 } {
+            // A fourth word may lie past the end, which sends a gather down its slow path.
+            if index.eq(end - 1).any() {
                 let [first, _] = F::gather2(self.words, start);
                 let [second, third] = F::gather2(self.words, start + 1);
-                words.copy_from_slice(&[first, second, third]);
+                rest.copy_from_slice(&[first, second, third]);
             } else {
-                words.copy_from_slice(&F::gather4(self.words, start)[..words.len()]);
+                rest.copy_from_slice(&F::gather4(self.words, start)[..3]);
             }
+        } else if const { !N.is_multiple_of(4) } {
+            rest.copy_from_slice(&F::gather2(self.words, start)[..N % 4]);
         }
         field
     }
@@ -70,7 +79,7 @@ impl<'a, const N: usize> Field<'a, N> {
     /// The words from the first lane's on, if the lanes want consecutive records of three words.
     #[inline(always)]
     fn triples_in_order<F: Packed>(self, index: F::Word) -> Option<&'a [u32]> {
-        if N != 3 || self.stride != 3 {
+        if self.stride != 3 {
             return None;
         }
         let first = F::first(index);

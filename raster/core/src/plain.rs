@@ -9,7 +9,9 @@ use twinpass_maths::vector::{Vec4, vec4};
 use crate::clip::{self, Polygon};
 use crate::image::{self, Image, PLANE_WORDS, Quads};
 use crate::interpolate::{self, Basis, Plane};
-use crate::{Draw, Fragment, MAX_COLOURS, Program, Rect, Rules, Targets, Winding, samples, window};
+use crate::{
+    Draw, Fragment, MAX_COLOURS, Program, Rect, Rules, State, Targets, Winding, samples, window,
+};
 
 pub(crate) fn draw<P: Program>(
     rules: Rules,
@@ -27,7 +29,7 @@ pub(crate) fn draw<P: Program>(
         let scissor = draw.state.scissor.within(draw.state.pixels(size));
         let triangles = |instance| draw.indices.as_chunks().0.iter().map(move |&it| (instance, it));
         for (instance, indices) in draw.instances.clone().flat_map(triangles) {
-            let corners = clip::triangle::<Quad>(&draw.program, indices, instance);
+            let corners = clip::triangle(&draw.program, indices, instance);
             polygon.clip(&corners, draw.program.interface().into(), &draw.state.viewport);
             for corners in polygon.fan() {
                 if let Some(triangle) = Triangle::new(rules, draw, &polygon, corners) {
@@ -164,7 +166,14 @@ impl<'a, P: Program> Triangle<'a, P> {
             live = each(|sample| live[sample] & kept & masks[sample]);
         }
         if !state.multisampled {
-            return self.merge(fragment.pixel, live[0], fragment.position.z, colours, targets);
+            return merge(
+                self.rules,
+                state,
+                (fragment.pixel, live[0]),
+                fragment.position.z,
+                colours,
+                targets,
+            );
         }
         for (lane, pixel) in pixels.into_iter().enumerate() {
             let live = Quad(live.map(|sample| sample.0[lane]));
@@ -172,34 +181,31 @@ impl<'a, P: Program> Triangle<'a, P> {
                 let at = each(|axis| Quad(each(|it| at[axis].0[lane] + samples::offset(it)[axis])));
                 let own = colours.iter().map(|it| it.map(|part| Quad([part.0[lane]; 4])));
                 let quad = quad_at(size, samples::texel(pixel, 0));
-                self.merge(quad, live, depth_at(at), &Vec::from_iter(own), targets);
+                merge(self.rules, state, (quad, live), depth_at(at), &Vec::from_iter(own), targets);
             }
         }
     }
+}
 
-    /// Tests, blends and stores four texels: a quad of pixels, or the samples of one.
-    fn merge(
-        &self,
-        quad: Quads,
-        mut live: Quad<bool>,
-        depth: Quad,
-        colours: &[Vec4<Quad>],
-        targets: &mut Targets,
-    ) {
-        let state = &self.draw.state;
-        if let Some(target) = &mut targets.depth {
-            live = live & state.depth.compare.test(depth, target.image.load::<Quad>(quad).x);
-            if state.depth.write {
-                store(target.image, quad, live, [depth.to_bits(); 4]);
-            }
+/// Tests, blends and stores four texels: a quad of pixels, or the samples of one.
+fn merge(
+    rules: Rules,
+    state: &State,
+    (quad, mut live): (Quads, Quad<bool>),
+    depth: Quad,
+    colours: &[Vec4<Quad>],
+    targets: &mut Targets,
+) {
+    if let Some(target) = &mut targets.depth {
+        live = live & state.depth.compare.test(depth, target.image.load::<Quad>(quad).x);
+        if state.depth.write {
+            store(target.image, quad, live, [depth.to_bits(); 4]);
         }
-        for ((target, state), colour) in targets.colours.iter_mut().zip(&state.colours).zip(colours)
-        {
-            let stored =
-                image::load_texels::<Quad>(target.image.tile_mut(quad.tile), &quad.offsets);
-            let texels = state.merge(target.image.format(), self.rules, *colour, stored);
-            store(target.image, quad, live, texels);
-        }
+    }
+    for ((target, state), colour) in targets.colours.iter_mut().zip(&state.colours).zip(colours) {
+        let stored = image::load_texels::<Quad>(target.image.tile_mut(quad.tile), &quad.offsets);
+        let texels = state.merge(target.image.format(), rules, *colour, stored);
+        store(target.image, quad, live, texels);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Shaders: pure functions of a vertex, a pixel or an invocation, written once over a lane type.
 
-use twinpass_maths::lanes::{Mask, Packed, each};
+use twinpass_maths::lanes::Mask;
 use twinpass_maths::vector::Vec4;
 
 use crate::{Index, Lane};
@@ -103,12 +103,4 @@ pub struct Fragment<'a, F: Lane> {
     /// If the lanes are lone pixels, and it [`Needs::Varyings`]: those at the other pixel of each
     /// one's row in its quad, and at the other of its column.
     pub beside: Option<&'a [Vec4<F>; 2]>,
-}
-
-/// The first three lanes, which hold a triangle's corners.
-#[inline(always)]
-pub(crate) fn corners<F: Packed>(value: F) -> [f32; 3] {
-    let mut words = [0; 16];
-    F::store(value.to_bits(), &mut words);
-    each(|lane| f32::from_bits(words[lane]))
 }

@@ -5,6 +5,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x4, u32x16, u64x8};
 
+#[cfg(target_arch = "x86_64")]
+use super::native::width;
 use super::{each, four, sixteen};
 
 /// Hints that `words[index]` will soon be read. It has no effect on any result, and may have none.
@@ -177,13 +179,15 @@ fn zip_blocks<S: Simd>(a: u32x16<S>, b: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
 
         use bytemuck::cast;
         let pair = |low, high| (u32x16::simd_from(simd, low), u32x16::simd_from(simd, high));
-        if let Some(_avx512) = simd.level().as_avx512() {
+        if const { width::<S>() == 16 } {
+            assert!(simd.level().as_avx512().is_some());
             let (a, b) = (cast(a), cast(b));
             // SAFETY: the token proves AVX-512.
             let (low, high) = unsafe { (_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b)) };
             return pair(cast::<_, [u32; 16]>(low), cast::<_, [u32; 16]>(high));
         }
-        if let Some(_avx2) = simd.level().as_avx2() {
+        if const { width::<S>() == 8 } {
+            assert!(simd.level().as_avx2().is_some());
             let ([a0, a1], [b0, b1]): ([__m256i; 2], [__m256i; 2]) = (cast(a), cast(b));
             // SAFETY: the token proves AVX2.
             let (low, high) = unsafe {
@@ -221,12 +225,14 @@ pub(super) fn lookup<S: Simd>(table: &[u32; 16], index: u32x16<S>) -> u32x16<S> 
         use std::arch::x86_64::*;
 
         use bytemuck::cast;
-        if let Some(_avx512) = simd.level().as_avx512() {
+        if const { width::<S>() == 16 } {
+            assert!(simd.level().as_avx512().is_some());
             // SAFETY: the token proves AVX-512.
             let lanes = unsafe { _mm512_permutexvar_epi32(cast(index.to_array()), cast(*table)) };
             return cast::<_, [u32; 16]>(lanes).simd_into(simd);
         }
-        if let Some(_avx2) = simd.level().as_avx2() {
+        if const { width::<S>() == 8 } {
+            assert!(simd.level().as_avx2().is_some());
             let ([low, high], index): ([__m256; 2], [__m256i; 2]) =
                 (cast(*table), cast(index.to_array()));
             let halves: [__m256; 2] = each(

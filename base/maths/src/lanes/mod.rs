@@ -295,16 +295,17 @@ pub fn each<T: Copy, const N: usize>(mut make: impl FnMut(usize) -> T) -> [T; N]
 }
 
 /// [`each`] with no loop, for a lane type's own operations. A kernel has thousands of those, and
-/// LLVM takes quadratic time to unroll as many loops.
+/// LLVM takes quadratic time to unroll as many loops. `Copy` leaves nothing to drop, and so no code
+/// for unwinding.
 #[inline(always)]
-fn four<T>(make: impl Fn(usize) -> T) -> [T; 4] {
+fn four<T: Copy>(make: impl Fn(usize) -> T + Copy) -> [T; 4] {
     [make(0), make(1), make(2), make(3)]
 }
 
 /// The same for sixteen.
 #[inline(always)]
 #[rustfmt::skip]
-fn sixteen<T>(make: impl Fn(usize) -> T) -> [T; 16] {
+fn sixteen<T: Copy>(make: impl Fn(usize) -> T + Copy) -> [T; 16] {
     [
         make(0), make(1), make(2), make(3), make(4), make(5), make(6), make(7),
         make(8), make(9), make(10), make(11), make(12), make(13), make(14), make(15),

@@ -5,6 +5,13 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u32x16};
 
+/// How many lanes one of `S`'s registers holds. A token is asked what it is only after all the
+/// answers have been inlined, but a `const` test of this keeps the wrong ones out of a kernel.
+#[cfg(target_arch = "x86_64")]
+pub(super) const fn width<S: Simd>() -> usize {
+    size_of::<S::f32s>() / 4
+}
+
 /// `a` where it is below `b`, or with `GREATER` above it, and else `b`: x86's own rule.
 #[inline(always)]
 pub(super) fn extreme<S: Simd, const GREATER: bool>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
@@ -14,13 +21,15 @@ pub(super) fn extreme<S: Simd, const GREATER: bool>(a: f32x16<S>, b: f32x16<S>) 
 
         use bytemuck::cast;
         let (simd, a, b) = (a.token(), a.to_array(), b.to_array());
-        if let Some(_avx512) = simd.level().as_avx512() {
+        if const { width::<S>() == 16 } {
+            assert!(simd.level().as_avx512().is_some());
             let (a, b) = (cast(a), cast(b));
             // SAFETY: the token proves AVX-512.
             let lanes = unsafe { if GREATER { _mm512_max_ps(a, b) } else { _mm512_min_ps(a, b) } };
             return cast::<_, [f32; 16]>(lanes).simd_into(simd);
         }
-        if let Some(_avx2) = simd.level().as_avx2() {
+        if const { width::<S>() == 8 } {
+            assert!(simd.level().as_avx2().is_some());
             let ([a, c], [b, d]): ([__m256; 2], [__m256; 2]) = (cast(a), cast(b));
             // SAFETY: the token proves AVX2.
             let lanes = unsafe {

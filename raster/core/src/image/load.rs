@@ -13,7 +13,9 @@ impl Image {
     pub(crate) fn load<F: Packed>(&self, quads: Quads) -> Vec4<F> {
         // Depth is read first and most, and needs no decoding that would be worth a call.
         if self.format == Format::Depth32Float {
-            return self.load_as(Format::Depth32Float, quads);
+            let plane = &self.words()[quads.tile * PLANE_WORDS..][..PLANE_WORDS];
+            let (depth, zero) = (F::from_bits(F::load_quads(plane, &quads.offsets)), F::splat(0.0));
+            return vec4(depth, zero, zero, F::splat(1.0));
         }
         let colour: Vec4<F> = outlined!(F, {
             convert::with_common_format!(F, self.format, |format| self.load_as(format, quads))

@@ -152,7 +152,7 @@ impl<P: Program> Job<'_, P> {
                 continue;
             }
             let instance = self.piece.first_instance + instance;
-            let triangle = clip::triangle::<F>(&draw.program, indices, instance);
+            let triangle = clip::triangle(&draw.program, indices, instance);
             polygon.clip(&triangle, interface.into(), &draw.state.viewport);
             let start = chunk.binned.vertices.len() / 4;
             fans.extend(polygon.fan().map(|corners| corners.map(|it| (start + it) as u32)));
