@@ -196,7 +196,7 @@ fn moving(count: usize) -> Value {
 }
 
 #[rstest]
-#[case::frames(animated(3, 86_400.0, json!({})), "", "limit is 65536")]
+#[case::frames(animated(3, 86_400.0, json!({})), "", "the count of frames is 2592001, and the limit is 65536")]
 #[case::characters(animated(3, 2.0, json!({})), &" model.gltf".repeat(64), "limit is 64")]
 #[case::bytes(animated(3000, 2000.0, json!({})), " --per-vertex", "baked frames in bytes")]
 #[case::vertices(animated(4_194_306, 2.0, json!({})), "", "limit is 4194304")]
