@@ -126,7 +126,7 @@ pub(super) fn narrow<S: Simd>(_floats: f32x16<S>) -> Option<u32x16<S>> {
     None
 }
 
-/// The first lane. Indexing would have the compiler load a vector piece by piece, to keep that one apart.
+/// The first lane. Indexing would have the compiler load the whole vector piece by piece.
 #[inline(always)]
 pub(super) fn first<S: Simd>(words: u32x16<S>) -> u32 {
     #[cfg(target_arch = "x86_64")]

@@ -167,8 +167,9 @@ impl Unsorted {
         for ends in starts[..=count].windows(2).rev() {
             let [left, top, right, bottom] = tiles[ends[0] as usize].to_le_bytes().map(usize::from);
             for row in top..bottom + 1 {
-                for tile in row * across + left..row * across + right + 1 {
-                    let next = std::mem::replace(&mut chains[tile], runs.len() as u32);
+                let first = row * across + left;
+                for (tile, chain) in (first..).zip(&mut chains[first..=row * across + right]) {
+                    let next = std::mem::replace(chain, runs.len() as u32);
                     if next == Run::NONE {
                         touched.push(tile as u32);
                     }
