@@ -1,6 +1,9 @@
 //! Arithmetic for which x86 has an instruction with just our bits, and the compiler can't tell.
 
-#![expect(unsafe_code, reason = "these call instructions by name")]
+#![cfg_attr(
+    target_arch = "x86_64",
+    expect(unsafe_code, reason = "these call instructions by name")
+)]
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u32x16};
